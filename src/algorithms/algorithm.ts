@@ -1,0 +1,96 @@
+import type { OptionSpecs } from '../options.js';
+
+/** The arms, as an algorithm sees them. */
+export interface Bandit {
+  /** The sum of `times` new rewards of `arm` (from 0). `times` is 1 unless given. */
+  pull(arm: number, times?: number): number;
+}
+
+/** Seeded randomness for an algorithm's own choices. */
+export interface Chance {
+  /** Uniform on (0, 1). */
+  uniform(): number;
+  /** Uniform on 0, 1, …, n − 1. */
+  integer(n: number): number;
+}
+
+/** What an algorithm is told. It never sees the means. */
+export interface Setting {
+  readonly arms: number;
+  /** The sub-Gaussian scale: the `sigma` option, else the family's. Reading it is an error if there is neither. */
+  readonly sigma: number;
+  /** T, for the goal `regret`. */
+  readonly budget: number;
+  /** ε and δ, for the goal `pac`. */
+  readonly epsilon: number;
+  readonly delta: number;
+  readonly family: string;
+  /** The Kullback–Leibler divergence between two means, and the variance at a mean. */
+  divergence(from: number, to: number): number;
+  variance(mean: number): number;
+  /** The range of a reward. */
+  readonly low: number;
+  readonly high: number;
+}
+
+/** What a theorem is told. */
+export interface Problem extends Setting {
+  /** Each arm's distance from the best mean, in the order of the arms. */
+  readonly gaps: Float64Array;
+}
+
+/** Plays one replicate and returns the recommended arm. */
+export type Play = (bandit: Bandit, random: Chance) => number;
+
+// biome-ignore lint/suspicious/noExplicitAny: a module's options are whatever its author's scenario holds
+export type AnyOptions = Record<string, any>;
+
+interface Common<O> {
+  readonly name: string;
+  readonly goal: 'regret' | 'pac';
+  readonly about?: string;
+  /** If given, the scenario may set only these (and `label` and `sigma`). */
+  readonly options?: OptionSpecs;
+  /** Whether it reads `sigma`, so that a family without one is refused before any work. */
+  readonly needsSigma?: boolean;
+  /** Why it cannot run in this setting, with the fix; nothing if it can. */
+  refuse?(setting: Setting, options: O): string | undefined;
+  /** A bound on the simple regret; nothing where the theorem does not apply. */
+  bound?(problem: Problem, options: O): number | undefined;
+  /** The same as its natural logarithm, for bounds below 1e-308. */
+  logBound?(problem: Problem, options: O): number | undefined;
+  /** For `pac`: whether a theorem covers these options and this family. */
+  proved?(setting: Setting, options: O): boolean;
+}
+
+/** An algorithm that chooses its pulls as it goes. Built-in ones and users' own have this one shape. */
+export interface Algorithm<O = AnyOptions> extends Common<O> {
+  /** Called once for many replicates: buffers and schedules go here. */
+  prepare(setting: Setting, options: O): Play;
+  /** Options that a paper sets from the true instance, resolved before play. */
+  tune?(problem: Problem, options: O): O;
+  /** Roughly the nanoseconds spent around each call of `pull`. It sizes blocks and the default cap on a row. */
+  cost?(arms: number): number;
+}
+
+/** An algorithm that pulls every arm equally often and recommends the highest mean. */
+export interface EqualAllocation<O = AnyOptions> extends Common<O> {
+  pullsPerArm(setting: Setting, options: O): number;
+  /** Whether the rest of the budget then goes to the recommended arm. */
+  readonly commits?: boolean;
+}
+
+export type AnyAlgorithm = Algorithm | EqualAllocation;
+
+export const isEqualAllocation = (algorithm: AnyAlgorithm): algorithm is EqualAllocation => 'pullsPerArm' in algorithm;
+
+/** An algorithm as plain data. */
+export interface AlgorithmSpec {
+  /** What the `algorithm` column shows. */
+  label: string;
+  name: string;
+  /** With defaults filled in, keys sorted, and `sigma` if the scenario gives it. */
+  options: AnyOptions;
+  /** A user's file: its absolute path, and a hash of it with its local imports. */
+  module?: { path: string; digest: string };
+}

@@ -1,0 +1,85 @@
+import type { OptionSpecs, Options } from '../options.js';
+import type { Random } from '../random/generator.js';
+
+/** A reward law on a few values: distinct, ascending, each with a probability above 0. */
+export interface Categories {
+  values: number[];
+  probabilities: number[];
+}
+
+/** An arm as a scenario gives it: its mean or, for `categorical`, its whole law. */
+export type Arm = number | Categories;
+
+/** Draws the sum of a fixed number of rewards, many times over. */
+export interface Sampler {
+  draw(random: Random): number;
+  fill(random: Random, sums: Float64Array, count: number): void;
+}
+
+/** The law of a sum of rewards, in logarithms. */
+export interface SumLaw {
+  /** Whether the sum is always a whole number, so that `logDensity` is a probability. */
+  readonly discrete: boolean;
+  readonly low: number;
+  readonly high: number;
+  logDensity(x: number): number;
+  /** ln P(sum ≤ x) */
+  logAtMost(x: number): number;
+  /** ln P(sum ≥ x) */
+  logAtLeast(x: number): number;
+}
+
+/** One arm's rewards. The optional parts exist where its family `offers` them. */
+export interface Reward {
+  readonly mean: number;
+  /** The sum of n rewards, each one drawn. */
+  pulls(random: Random, n: number): number;
+  /** The sum of n rewards, drawn in one step from its exact law. */
+  sum(random: Random, n: number): number;
+  /** A faster `sum` for many draws, if there is one with a table of at most `room` entries. */
+  sampler?(n: number, room: number): Sampler | undefined;
+  /** The change of natural parameter that moves the mean to `level`; infinite at and beyond the ends of the support. */
+  slopeTo?(level: number): number;
+  /** This arm, exponentially tilted to the mean `level`, and the divergence of that from this. */
+  tilt?(level: number): { reward: Reward; divergence: number };
+  law?(n: number): SumLaw;
+  /** The least and greatest reward that this arm can give, where that differs from its family's. */
+  readonly support?: readonly [number, number];
+}
+
+/** A family with its options chosen. */
+export interface Family {
+  readonly name: string;
+  /** The sub-Gaussian scale, if there is one. */
+  readonly sigma: number | undefined;
+  /** The range of a reward. */
+  readonly low: number;
+  readonly high: number;
+  reward(arm: Arm): Reward;
+  /** The divergence between two means: the family's own or, for other bounded rewards, the Bernoulli one, rescaled. */
+  divergence(from: number, to: number): number;
+  /** The variance that goes with `divergence`: its second derivative in `from` is 1 / variance(from). */
+  variance(mean: number): number;
+}
+
+export interface FamilyDefinition {
+  readonly name: string;
+  readonly about: string;
+  readonly options?: OptionSpecs;
+  /** The legal means; `open` leaves out both ends. Absent where arms are given as Categories. */
+  readonly means?: { low: number; high: number; open?: boolean };
+  /** Where `one_best` centres its means. Without it, `best` must be given. */
+  readonly centre?: number;
+  /** What the law allows beyond `pulls`. `conditional` marks a one-parameter exponential family. */
+  readonly offers: readonly ('sums' | 'importance' | 'conditional' | 'exact')[];
+  create(options: Options): Family;
+}
+
+/** A family as plain data. */
+export interface FamilySpec {
+  name: string;
+  /** With defaults filled in. For `categorical`: `low` and `high`, the least and greatest value of any arm. */
+  options: Options;
+  /** Lower scores are better. Arms stay as the user gave them; the engine mirrors the rewards. */
+  minimize: boolean;
+}
