@@ -1,0 +1,71 @@
+import type { Categories, FamilyDefinition } from '../rewards/family.js';
+import { checkArmCount } from './limits.js';
+import { Mistake, type Path } from './mistake.js';
+import { isRange, sweepValues } from './sweep.js';
+import type { InstanceEntry } from './types.js';
+
+/** The rule that a mean breaks, if it breaks one. */
+export function meanFault({ name, means }: FamilyDefinition, mean: number): string | undefined {
+  const { low, high, open } = means ?? { low: -Infinity, high: Infinity };
+  if (Number.isFinite(mean) && (open ? mean > low && mean < high : mean >= low && mean <= high)) return undefined;
+  const rules = [];
+  if (low > -Infinity) rules.push(`${open ? 'above' : 'at least'} ${low}`);
+  if (high < Infinity) rules.push(`${open ? 'below' : 'at most'} ${high}`);
+  return `${name} means must be ${rules.join(' and ') || 'finite'}.`;
+}
+
+export function checkMean(family: FamilyDefinition, mean: number, path: Path): void {
+  const fault = meanFault(family, mean);
+  if (fault) throw new Mistake(path, `is ${mean}; ${fault}`);
+}
+
+export function listedMeans(
+  means: NonNullable<InstanceEntry['means']>,
+  family: FamilyDefinition,
+  path: Path,
+): number[] {
+  if (isRange(means)) {
+    for (const end of ['from', 'to'] as const) checkMean(family, means[end], [...path, end]);
+    return sweepValues(means, path);
+  }
+  checkArmCount(
+    means.reduce<number>((count, item) => count + (typeof item === 'number' ? 1 : item.times), 0),
+    path,
+  );
+  const arms: number[] = [];
+  means.forEach((item, i) => {
+    const { mean, times } = typeof item === 'number' ? { mean: item, times: 1 } : item;
+    checkMean(family, mean, [...path, i]);
+    for (let copy = 0; copy < times; copy++) arms.push(mean);
+  });
+  return arms;
+}
+
+export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
+
+/** The law that gives each value its share of the weights. Values may repeat, and weights may be 0. */
+export function categoriesOf(values: readonly number[], weights: readonly number[], total = sum(weights)): Categories {
+  const merged = new Map<number, number>();
+  values.forEach((value, i) => {
+    if (weights[i] > 0) merged.set(value, (merged.get(value) ?? 0) + weights[i]);
+  });
+  const ascending = [...merged.keys()].sort((a, b) => a - b);
+  return { values: ascending, probabilities: ascending.map((value) => (merged.get(value) as number) / total) };
+}
+
+export function listedCategories({ values, probabilities = [] }: InstanceEntry, path: Path): Categories[] {
+  if (!values)
+    throw new Mistake([...path, 'values'], 'is missing; it must list the rewards that probabilities is about.');
+  checkArmCount(probabilities.length, [...path, 'probabilities']);
+  return probabilities.map((weights, arm) => {
+    const at = [...path, 'probabilities', arm];
+    if (weights.length !== values.length) {
+      throw new Mistake(at, `has ${weights.length} numbers; it needs one for each of the ${values.length} values.`);
+    }
+    const total = sum(weights);
+    const excess = Math.abs(total - 1);
+    // Thirds typed as 0.333 pass, and are rescaled. Numbers that add to 1 on paper are kept as typed.
+    if (excess > 1.001e-3) throw new Mistake(at, `adds up to ${Number(total.toPrecision(12))}; it must add up to 1.`);
+    return categoriesOf(values, weights, excess < 1e-15 ? 1 : total);
+  });
+}

@@ -1,0 +1,85 @@
+import { show } from '../mistake.js';
+import { parseNumber } from '../numeric-text.js';
+import { DataMistake, type Row } from './rows.js';
+
+export interface Column {
+  name: string;
+  index: number;
+}
+
+type Mark = '.' | ',';
+
+/** 1,234 and 1.234 are each a little over one in some countries, and over a thousand in others. */
+const AMBIGUOUS = /^[-+−]?[1-9]\d{0,2}[.,]\d{3} ?%?$/;
+const GROUPED = /^[-+]?[1-9]\d{0,2}([.,'’\s])\d{3}(?:\1\d{3})*(?!\d|\1)/;
+
+/** The cell's value if `mark` is its decimal mark. */
+function readWith(mark: Mark, cell: string): number | undefined {
+  if (cell.endsWith('%')) {
+    const percent = readWith(mark, cell.slice(0, -1).trimEnd());
+    return percent && Number((percent / 100).toPrecision(15));
+  }
+  const ungrouped = cell
+    .replace('−', '-')
+    .replace(GROUPED, (digits, separator) => (separator === mark ? digits : digits.replaceAll(separator, '')));
+  if (mark === '.') return parseNumber(ungrouped);
+  return ungrouped.includes('.') ? undefined : parseNumber(ungrouped.replace(',', '.'));
+}
+
+/** The decimal mark that a file's numbers show. Where they show none, a file with semicolons could have either. */
+export function evidentMark(cells: string[], delimiter: string): Mark | undefined {
+  const shows = (mark: Mark, other: Mark) =>
+    cells.some((cell) => readWith(mark, cell) !== undefined && readWith(other, cell) === undefined);
+  const [point, comma] = [shows('.', ','), shows(',', '.')];
+  if (point !== comma) return point ? '.' : ',';
+  return point || delimiter === ';' ? undefined : '.';
+}
+
+/** Reads cells as labels and numbers, and never guesses. */
+export class CellReader {
+  constructor(
+    /** The scenario's `decimal`. */
+    private readonly declared: Mark | undefined,
+    private readonly evident: Mark | undefined,
+  ) {}
+
+  label(row: Row, column: Column): string {
+    const cell = row.cells[column.index];
+    if (cell === '') throw badCell(row, column, 'every row needs one. Fill it in, or remove the row.');
+    if (cell.includes('\uFFFD'))
+      throw badCell(row, column, 'some of its letters are unreadable. Save the file as UTF-8.');
+    return cell.normalize();
+  }
+
+  number(row: Row, column: Column): number {
+    return this.read(row, column, this.evident);
+  }
+
+  private read(row: Row, column: Column, mark: Mark | undefined): number {
+    const cell = row.cells[column.index];
+    if (!this.declared && AMBIGUOUS.test(cell) && !(mark && cell.includes(mark))) {
+      const fix = 'Add decimal: "." or decimal: "," under file, to say which is the decimal mark.';
+      throw badCell(row, column, `that is ambiguous, since the mark may separate decimals or thousands. ${fix}`);
+    }
+    const value = this.declared
+      ? readWith(this.declared, cell)
+      : (parseNumber(cell) ?? readWith('.', cell) ?? readWith(',', cell));
+    if (value !== undefined) return value;
+    throw badCell(
+      row,
+      column,
+      `it must be a number, such as 0${this.declared ?? '.'}5. Correct it, or remove the row.`,
+    );
+  }
+
+  count(row: Row, column: Column): number {
+    // A count of 1.000 is more likely a thousand than one, whatever the other cells show.
+    const value = this.read(row, column, undefined);
+    if (Number.isInteger(value) && value >= 0 && !row.cells[column.index].endsWith('%')) return value;
+    throw badCell(row, column, 'it must be a whole number, at least 0.');
+  }
+}
+
+export function badCell({ cells, line }: Row, { name, index }: Column, rule: string): DataMistake {
+  return new DataMistake(line, `${name} is ${cells[index] === '' ? 'empty' : show(cells[index])}; ${rule}`);
+}
