@@ -16,16 +16,21 @@ export interface Sampler {
   fill(random: Random, sums: Float64Array, count: number): void;
 }
 
-/** The law of a sum of rewards, in logarithms. */
+/** The law of a sum of rewards, in logarithms, along an axis that rises with the sum. */
 export interface SumLaw {
-  /** Whether the sum is always a whole number, so that `logDensity` is a probability. */
+  /** Whether it lives on the integers, so that `logDensity` is a probability. */
   readonly discrete: boolean;
   readonly low: number;
   readonly high: number;
+  /** Roughly where the mass lies. */
+  readonly centre: number;
+  readonly spread: number;
+  /** The axis, where it is not the sum itself. */
+  readonly axis?: { at(sum: number): number; sumAt(x: number): number };
   logDensity(x: number): number;
-  /** ln P(sum ≤ x) */
+  /** ln P(X ≤ x) */
   logAtMost(x: number): number;
-  /** ln P(sum ≥ x) */
+  /** ln P(X ≥ x) */
   logAtLeast(x: number): number;
 }
 
@@ -43,13 +48,15 @@ export interface Reward {
   /** This arm, exponentially tilted to the mean `level`, and the divergence of that from this. */
   tilt?(level: number): { reward: Reward; divergence: number };
   law?(n: number): SumLaw;
-  /** The least and greatest reward that this arm can give, where that differs from its family's. */
-  readonly support?: readonly [number, number];
+  /** The least and greatest reward that this arm can give. */
+  support?(): [number, number];
 }
+
+/** The reward of a family that offers `importance`. */
+export type Tiltable = Required<Pick<Reward, 'slopeTo' | 'tilt' | 'support'>> & Reward;
 
 /** A family with its options chosen. */
 export interface Family {
-  readonly name: string;
   /** The sub-Gaussian scale, if there is one. */
   readonly sigma: number | undefined;
   /** The range of a reward. */
@@ -72,6 +79,8 @@ export interface FamilyDefinition {
   readonly centre?: number;
   /** What the law allows beyond `pulls`. `conditional` marks a one-parameter exponential family. */
   readonly offers: readonly ('sums' | 'importance' | 'conditional' | 'exact')[];
+  /** Roughly the nanoseconds that one sum and one pull take. They size blocks and the default cap on a row. */
+  readonly cost: { sum: number; pull: number };
   create(options: Options): Family;
 }
 

@@ -1,0 +1,38 @@
+export const square = (x: number): number => x * x;
+
+export const clamp = (x: number, low: number, high: number): number => Math.min(Math.max(x, low), high);
+
+/** ln(eᵃ + eᵇ) */
+export function logAdd(a: number, b: number): number {
+  if (a === -Infinity) return b;
+  if (b === -Infinity) return a;
+  return Math.max(a, b) + Math.log1p(Math.exp(-Math.abs(a - b)));
+}
+
+/** ln(1 − eᵃ), by whichever form keeps its digits (Mächler 2012). */
+export const logComplement = (a: number): number =>
+  a > -Math.LN2 ? Math.log(-Math.expm1(Math.min(a, 0))) : Math.log1p(-Math.exp(a));
+
+export function logSum(terms: readonly number[]): number {
+  const top = greatest(terms);
+  return top === -Infinity ? top : top + Math.log(total(terms.map((term) => Math.exp(term - top))));
+}
+
+export function total(values: ArrayLike<number>): number {
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) sum += values[i];
+  return sum;
+}
+
+export function greatest(values: ArrayLike<number>): number {
+  let top = -Infinity;
+  for (let i = 0; i < values.length; i++) if (values[i] > top) top = values[i];
+  return top;
+}
+
+/** The greatest power of two that is at most x, for x ≥ 1. Doubling is exact on every version of Node. */
+export function powerOfTwoAtMost(x: number): number {
+  let power = 1;
+  while (2 * power <= x) power *= 2;
+  return power;
+}

@@ -1,0 +1,105 @@
+import { logBinomialTerm } from '../math/beta.js';
+import { AliasTable } from './alias.js';
+import type { Random } from './generator.js';
+
+const TWO_TO_32 = 4294967296;
+
+function countBits(word: number): number {
+  let x = (word - ((word >>> 1) & 0x55555555)) | 0;
+  x = (x & 0x33333333) + ((x >>> 2) & 0x33333333);
+  return Math.imul((x + (x >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+}
+
+/** The successes in n trials, each one drawn: a trial succeeds if its random bits, read as a fraction, are below p. */
+export function bernoulliTrials(random: Random, n: number, p: number): number {
+  if (p === 1) return n;
+  const scaled = p * TWO_TO_32;
+  const leading = scaled >>> 0;
+  if (n === 1) {
+    const word = random.word() >>> 0;
+    return word === leading ? +(random.uniform() < scaled - leading) : +(word < leading);
+  }
+  let successes = 0;
+  // Each bit of a word is one trial, and each word brings 32 trials their next binary digit.
+  for (let left = n; left > 0; left -= 32) {
+    let undecided = left >= 32 ? -1 : ~(-1 << left);
+    let won = 0;
+    for (let place = 0; place < 32 && undecided !== 0; place++) {
+      const digit = (leading << place) >> 31;
+      const word = random.word();
+      won |= undecided & word & digit;
+      undecided &= word ^ digit;
+    }
+    successes += countBits(won);
+    for (; undecided !== 0; undecided &= undecided - 1) successes += +(random.uniform() < scaled - leading);
+  }
+  return successes;
+}
+
+/** Each binary digit of p settles a Binomial(n, ½) share of the trials. */
+function byHalving(random: Random, trials: number, p: number): number {
+  let successes = 0;
+  let n = trials | 0;
+  let rest = p;
+  while (n > 32) {
+    let undecided = countBits(random.word() & ~(-1 << (n & 31)));
+    for (let words = n >> 5; words > 0; words--) undecided += countBits(random.word());
+    const digit = (2 * rest) | 0;
+    rest = 2 * rest - digit;
+    successes += digit * (n - undecided);
+    n = undecided;
+  }
+  return successes + bernoulliTrials(random, n, rest);
+}
+
+function byInversion(random: Random, n: number, p: number): number {
+  const odds = p / (1 - p);
+  let mass = Math.exp(n * Math.log1p(-p));
+  let x = 0;
+  for (let u = random.uniform() - mass; u > 0 && mass > 1e-20; u -= mass) {
+    mass *= (odds * (n - x)) / (x + 1);
+    x++;
+  }
+  return x;
+}
+
+/** BTRS of Hörmann (1993), for n·p ≥ 10 and p ≤ ½. The last test uses Loader's density, which holds at any n. */
+function byRejection(random: Random, n: number, p: number): number {
+  const q = 1 - p;
+  const spread = Math.sqrt(n * p * q);
+  const b = 1.15 + 2.53 * spread;
+  const a = -0.0873 + 0.0248 * b + 0.01 * p;
+  const surely = 0.92 - 4.2 / b;
+  for (;;) {
+    const u = random.uniform() - 0.5;
+    const v = random.uniform();
+    const edge = 0.5 - Math.abs(u);
+    const x = Math.floor(((2 * a) / edge + b) * u + n * p + 0.5);
+    if (edge >= 0.07 && v <= surely) return x;
+    if (x < 0 || x > n) continue;
+    const mode = Math.floor((n + 1) * p);
+    const hat = (v * (2.83 + 5.1 / b) * spread) / (a / (edge * edge) + b);
+    if (Math.log(hat) <= logBinomialTerm(x, n - x, p, q) - logBinomialTerm(mode, n - mode, p, q)) return x;
+  }
+}
+
+export function binomial(random: Random, n: number, p: number): number {
+  if (n <= 256 && p < 1) return byHalving(random, n, p);
+  if (p > 0.5) return n - binomial(random, n, 1 - p);
+  return n * p < 10 ? byInversion(random, n, p) : byRejection(random, n, p);
+}
+
+/** A table over the values that hold all but 1e-20 of the mass, unless there are more than `room` of them. */
+export function binomialTable(n: number, p: number, room: number): AliasTable | undefined {
+  if (p === 0 || p === 1) return new AliasTable([1], n * p);
+  // Bernstein's inequality at 1e-20.
+  const reach = 16 + Math.sqrt(256 + 94 * n * p * (1 - p));
+  const [low, high] = [Math.max(0, Math.floor(n * p - reach)), Math.min(n, Math.ceil(n * p + reach))];
+  if (high - low >= room) return undefined;
+  const odds = p / (1 - p);
+  const mode = Math.min(n, Math.floor((n + 1) * p));
+  const weights = new Array<number>(high - low + 1).fill(1);
+  for (let x = mode; x < high; x++) weights[x + 1 - low] = (weights[x - low] * odds * (n - x)) / (x + 1);
+  for (let x = mode; x > low; x--) weights[x - 1 - low] = (weights[x - low] * x) / (odds * (n - x + 1));
+  return new AliasTable(weights, low);
+}

@@ -1,0 +1,53 @@
+import { LOG_ROOT_TWO_PI, logNormalCdf } from '../math/normal.js';
+import { BATCH, type Random, wordBatch } from './generator.js';
+
+// The ziggurat of Marsaglia and Tsang (2000), with 1024 layers. A word's low 10 bits pick the layer, and its other
+// 22 pick one of the evenly spaced midpoints across it.
+const LAYERS = 1024;
+const TAIL = 4.038849846109504;
+
+const bell = (x: number): number => Math.exp(-0.5 * x * x);
+
+/** The half-width of each layer, from the base up. All layers have one area, and the last closes at 0. */
+export const WIDTHS = new Float64Array(LAYERS + 1);
+const AREA = TAIL * bell(TAIL) + Math.exp(logNormalCdf(-TAIL) + LOG_ROOT_TWO_PI);
+WIDTHS[0] = AREA / bell(TAIL);
+WIDTHS[1] = TAIL;
+for (let i = 1; i < LAYERS - 1; i++) WIDTHS[i + 1] = Math.sqrt(-2 * Math.log(AREA / WIDTHS[i] + bell(WIDTHS[i])));
+
+const pointOf = (word: number): number => ((word & ~1023) | 512) * (1 / 2147483648) * WIDTHS[word & 1023];
+
+/** A point that is not surely under the curve: in the tail, or in a layer's wedge. */
+function overhang(random: Random, word: number): number {
+  const layer = word & 1023;
+  const x = pointOf(word);
+  if (layer > 0) {
+    const floor = bell(WIDTHS[layer]);
+    return floor + random.uniform() * (bell(WIDTHS[layer + 1]) - floor) < bell(x) ? x : normal(random);
+  }
+  for (;;) {
+    const beyond = -Math.log(random.uniform()) / TAIL;
+    if (-2 * Math.log(random.uniform()) > beyond * beyond) return Math.sign(x) * (TAIL + beyond);
+  }
+}
+
+export function normal(random: Random): number {
+  const word = random.word();
+  const x = pointOf(word);
+  return Math.abs(x) < WIDTHS[(word & 1023) + 1] ? x : overhang(random, word);
+}
+
+const redo = new Int32Array(BATCH);
+
+/** The rare slow cases wait for a second pass, which leaves the first loop free of calls. */
+export function fillNormal(random: Random, values: Float64Array, count: number, mean: number, spread: number): void {
+  const words = wordBatch(random, count);
+  let slow = 0;
+  for (let i = 0; i < count; i++) {
+    const word = words[i];
+    const x = pointOf(word);
+    values[i] = mean + spread * x;
+    if (Math.abs(x) >= WIDTHS[(word & 1023) + 1]) redo[slow++] = i;
+  }
+  for (let j = 0; j < slow; j++) values[redo[j]] = mean + spread * overhang(random, words[redo[j]]);
+}

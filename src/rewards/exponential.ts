@@ -1,0 +1,77 @@
+import { COUNTLESS, logBetaCdf, logBinomialTerm } from '../math/beta.js';
+import { deviance } from '../math/divergence.js';
+import { square } from '../math/logs.js';
+import { gamma } from '../random/gamma.js';
+import type { Random } from '../random/generator.js';
+import type { FamilyDefinition, Reward, SumLaw } from './family.js';
+
+const divergence = (from: number, to: number): number => deviance(to, from) / to;
+
+/** The law of the logarithm of a gamma sum, which unlike the sum's own is smooth along a whole axis. */
+function logGammaLaw(shape: number, scale: number): SumLaw {
+  const chance = (x: number): number => Math.min(Math.exp(x) / scale / COUNTLESS, 0.5);
+  return {
+    discrete: false,
+    low: -Infinity,
+    high: Infinity,
+    centre: Math.log(shape * scale),
+    spread: 1 / Math.sqrt(shape),
+    axis: { at: Math.log, sumAt: Math.exp },
+    logDensity: (x) => Math.log(shape) + logBinomialTerm(shape, COUNTLESS, chance(x), 1),
+    logAtMost: (x) => logBetaCdf(shape, COUNTLESS, chance(x), 1),
+    logAtLeast: (x) => logBetaCdf(COUNTLESS, shape, 1, chance(x)),
+  };
+}
+
+class Exponential implements Reward {
+  constructor(readonly mean: number) {}
+
+  pulls(random: Random, n: number): number {
+    // −ln U is exponential, and one logarithm serves a whole product of uniforms.
+    let sum = 0;
+    let product = 1;
+    for (let i = 0; i < n; i++) {
+      product *= random.uniform();
+      if (product > 1e-280) continue;
+      sum -= Math.log(product);
+      product = 1;
+    }
+    return this.mean * (sum - Math.log(product));
+  }
+
+  sum(random: Random, n: number): number {
+    return this.mean * gamma(random, n);
+  }
+
+  slopeTo(level: number): number {
+    return (level - this.mean) / (level * this.mean);
+  }
+
+  tilt(level: number): { reward: Reward; divergence: number } {
+    return { reward: new Exponential(level), divergence: divergence(level, this.mean) };
+  }
+
+  law(n: number): SumLaw {
+    return logGammaLaw(n, this.mean);
+  }
+
+  support(): [number, number] {
+    return [0, Infinity];
+  }
+}
+
+export const exponential: FamilyDefinition = {
+  name: 'exponential',
+  about: 'Waiting times; not sub-Gaussian',
+  means: { low: 0, high: Infinity, open: true },
+  offers: ['sums', 'importance', 'conditional', 'exact'],
+  cost: { sum: 25, pull: 6 },
+  create: () => ({
+    sigma: undefined,
+    low: 0,
+    high: Infinity,
+    reward: (mean) => new Exponential(mean as number),
+    divergence,
+    variance: square,
+  }),
+};

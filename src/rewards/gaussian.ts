@@ -1,0 +1,96 @@
+import { square } from '../math/logs.js';
+import { logNormalCdf, logNormalDensity } from '../math/normal.js';
+import type { Random } from '../random/generator.js';
+import { fillNormal, normal } from '../random/normal.js';
+import type { FamilyDefinition, Reward, Sampler, SumLaw } from './family.js';
+
+const divergence = (from: number, to: number, sigma: number): number => square((from - to) / sigma) / 2;
+
+class NormalSum implements Sampler, SumLaw {
+  readonly discrete = false;
+  readonly low = -Infinity;
+  readonly high = Infinity;
+
+  constructor(
+    readonly centre: number,
+    readonly spread: number,
+  ) {}
+
+  draw(random: Random): number {
+    return this.centre + this.spread * normal(random);
+  }
+
+  fill(random: Random, sums: Float64Array, count: number): void {
+    fillNormal(random, sums, count, this.centre, this.spread);
+  }
+
+  logDensity(x: number): number {
+    return logNormalDensity((x - this.centre) / this.spread) - Math.log(this.spread);
+  }
+
+  logAtMost(x: number): number {
+    return logNormalCdf((x - this.centre) / this.spread);
+  }
+
+  logAtLeast(x: number): number {
+    return logNormalCdf((this.centre - x) / this.spread);
+  }
+}
+
+class Gaussian implements Reward {
+  constructor(
+    readonly mean: number,
+    private readonly sigma: number,
+  ) {}
+
+  pulls(random: Random, n: number): number {
+    let noise = 0;
+    for (let i = 0; i < n; i++) noise += normal(random);
+    return n * this.mean + this.sigma * noise;
+  }
+
+  sum(random: Random, n: number): number {
+    return n * this.mean + this.sigma * Math.sqrt(n) * normal(random);
+  }
+
+  sampler(n: number): Sampler {
+    return this.law(n);
+  }
+
+  slopeTo(level: number): number {
+    return (level - this.mean) / square(this.sigma);
+  }
+
+  tilt(level: number): { reward: Reward; divergence: number } {
+    return { reward: new Gaussian(level, this.sigma), divergence: divergence(level, this.mean, this.sigma) };
+  }
+
+  law(n: number): NormalSum {
+    return new NormalSum(n * this.mean, this.sigma * Math.sqrt(n));
+  }
+
+  support(): [number, number] {
+    return [-Infinity, Infinity];
+  }
+}
+
+export const gaussian: FamilyDefinition = {
+  name: 'gaussian',
+  about: 'Normal rewards with one standard deviation',
+  options: { sigma: { about: 'the standard deviation of a reward', default: 1 } },
+  means: { low: -Infinity, high: Infinity },
+  centre: 0,
+  offers: ['sums', 'importance', 'conditional', 'exact'],
+  cost: { sum: 6, pull: 5 },
+  create(options) {
+    const sigma = options.sigma as number;
+    return {
+      sigma,
+      low: -Infinity,
+      high: Infinity,
+      reward: (mean) => new Gaussian(mean as number, sigma),
+      divergence: (from, to) => divergence(from, to, sigma),
+      variance: () => square(sigma),
+    };
+  },
+};

@@ -1,0 +1,25 @@
+import { bernoulli } from './bernoulli.js';
+import { beta } from './beta.js';
+import { categorical } from './categorical.js';
+import { exponential } from './exponential.js';
+import type { Family, FamilyDefinition, FamilySpec } from './family.js';
+import { gaussian } from './gaussian.js';
+import { mirror } from './mirror.js';
+import { poisson } from './poisson.js';
+
+export const families: FamilyDefinition[] = [bernoulli, gaussian, poisson, exponential, beta, categorical];
+
+export const definitionOf = ({ name }: FamilySpec): FamilyDefinition =>
+  families.find((family) => family.name === name) as FamilyDefinition;
+
+const created = new WeakMap<FamilySpec, Family>();
+
+export function familyOf(spec: FamilySpec): Family {
+  let family = created.get(spec);
+  if (!family) {
+    family = definitionOf(spec).create(spec.options);
+    if (spec.minimize) family = mirror(family);
+    created.set(spec, family);
+  }
+  return family;
+}

@@ -1,0 +1,64 @@
+import { COUNTLESS } from '../math/beta.js';
+import { deviance } from '../math/divergence.js';
+import { binomial, binomialTable } from '../random/binomial.js';
+import type { Random } from '../random/generator.js';
+import { BinomialLaw } from './binomial-law.js';
+import type { FamilyDefinition, Reward, Sampler, SumLaw } from './family.js';
+
+/** Counts of successes in countless trials, each with a vanishing chance. */
+class Poisson implements Reward {
+  private single: Sampler | undefined;
+
+  constructor(readonly mean: number) {}
+
+  private chance(n: number): number {
+    return (n * this.mean) / COUNTLESS;
+  }
+
+  pulls(random: Random, n: number): number {
+    this.single ??= this.sampler(1, 256);
+    let sum = 0;
+    for (let i = 0; i < n; i++) sum += this.single ? this.single.draw(random) : this.sum(random, 1);
+    return sum;
+  }
+
+  sum(random: Random, n: number): number {
+    return binomial(random, COUNTLESS, this.chance(n));
+  }
+
+  sampler(n: number, room: number): Sampler | undefined {
+    return binomialTable(COUNTLESS, this.chance(n), room);
+  }
+
+  slopeTo(level: number): number {
+    return level === this.mean ? 0 : Math.log1p((level - this.mean) / this.mean);
+  }
+
+  tilt(level: number): { reward: Reward; divergence: number } {
+    return { reward: new Poisson(level), divergence: deviance(level, this.mean) };
+  }
+
+  law(n: number): SumLaw {
+    return new BinomialLaw(COUNTLESS, this.chance(n));
+  }
+
+  support(): [number, number] {
+    return [0, this.mean === 0 ? 0 : Infinity];
+  }
+}
+
+export const poisson: FamilyDefinition = {
+  name: 'poisson',
+  about: 'Counts; not sub-Gaussian',
+  means: { low: 0, high: Infinity },
+  offers: ['sums', 'importance', 'conditional', 'exact'],
+  cost: { sum: 8, pull: 6 },
+  create: () => ({
+    sigma: undefined,
+    low: 0,
+    high: Infinity,
+    reward: (mean) => new Poisson(mean as number),
+    divergence: (from, to) => deviance(from, to),
+    variance: (mean) => mean,
+  }),
+};
