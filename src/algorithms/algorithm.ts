@@ -36,7 +36,7 @@ export interface Setting {
 /** What a theorem is told. */
 export interface Problem extends Setting {
   /** Each arm's distance from the best mean, in the order of the arms. */
-  readonly gaps: Float64Array;
+  readonly gaps: readonly number[];
 }
 
 /** Plays one replicate and returns the recommended arm. */
@@ -76,6 +76,8 @@ export interface Algorithm<O = AnyOptions> extends Common<O> {
 /** An algorithm that pulls every arm equally often and recommends the highest mean. */
 export interface EqualAllocation<O = AnyOptions> extends Common<O> {
   pullsPerArm(setting: Setting, options: O): number;
+  /** Bounds on the simple regret that hold on every instance. */
+  worstCase?(setting: Setting): { sharp: number; lecture: number };
   /** Whether the rest of the budget then goes to the recommended arm. */
   readonly commits?: boolean;
 }

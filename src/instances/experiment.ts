@@ -56,7 +56,8 @@ const armCountsOf = new WeakMap<Source, number[]>();
 export function armCounts(source: Source): number[] {
   const { instances } = source;
   if (instances.kind !== 'listed') return [instances.arms];
-  const counts = armCountsOf.get(source) ?? [...new Set(instances.arms.map((arms) => arms.length))].sort((a, b) => a - b);
+  const counts =
+    armCountsOf.get(source) ?? [...new Set(instances.arms.map((arms) => arms.length))].sort((a, b) => a - b);
   armCountsOf.set(source, counts);
   return counts;
 }
@@ -85,7 +86,12 @@ export function rowAt(experiment: Experiment, index: number): Row {
     return { experiment, goal: 'regret', source, algorithm, budget, epsilon: Number.NaN, delta: Number.NaN };
   }
   if (!pac) throw new RangeError(`There is no row ${index}.`);
-  const [delta, epsilon, algorithm, source] = [next(pac.deltas), next(pac.epsilons), next(pac.algorithms), next(sources)];
+  const [delta, epsilon, algorithm, source] = [
+    next(pac.deltas),
+    next(pac.epsilons),
+    next(pac.algorithms),
+    next(sources),
+  ];
   return { experiment, goal: 'pac', source, algorithm, budget: Number.NaN, epsilon, delta };
 }
 

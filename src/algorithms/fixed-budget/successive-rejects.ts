@@ -1,0 +1,43 @@
+import { type Algorithm, hardness, needsBudget, Survivors } from '../toolkit/index.js';
+
+function logBar(arms: number): number {
+  let sum = 0.5;
+  for (let i = 2; i <= arms; i++) sum += 1 / i;
+  return sum;
+}
+
+/** Audibert, Bubeck and Munos (2010), Figure 3 and Theorem 2. */
+export const successiveRejects: Algorithm = {
+  name: 'successive-rejects',
+  goal: 'regret',
+  about: 'Successive Rejects: drop the lowest mean in each of k − 1 phases',
+  refuse: (setting) => needsBudget(setting, setting.arms + 1),
+  cost: () => 20,
+
+  prepare({ arms, budget }) {
+    const spread = (budget - arms) / logBar(arms);
+    // A phase that adds no pulls joins the one before it.
+    const phases: { pulls: number; keep: number }[] = [];
+    for (let left = arms, reached = 0; left > 1; left--) {
+      const pulls = Math.ceil((spread / left) * (1 - 1e-14)) - reached;
+      if (pulls > 0) phases.push({ pulls, keep: left - 1 });
+      else phases[phases.length - 1].keep--;
+      reached += pulls;
+    }
+    const survivors = new Survivors(arms);
+    return (bandit, random) => {
+      survivors.reset();
+      for (const { pulls, keep } of phases) {
+        survivors.pullEach(bandit, pulls);
+        survivors.keepBest(keep, random);
+      }
+      return survivors.arms[0];
+    };
+  },
+
+  logBound(problem) {
+    const { arms, budget } = problem;
+    const { h2, logRegret } = hardness(problem);
+    return logRegret(Math.log((arms * (arms - 1)) / 2) - (budget - arms) / (logBar(arms) * h2));
+  },
+};

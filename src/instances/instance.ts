@@ -1,0 +1,62 @@
+import type { Arm, Family, Reward } from '../rewards/family.js';
+
+/** One bandit, with what it costs to recommend each arm. */
+export interface Instance {
+  /** As the user gave them. */
+  arms: readonly Arm[];
+  rewards: Reward[];
+  gaps: number[];
+  /** The gap, for simple regret. For PAC, 1 if the gap is above ε and 0 if not. */
+  losses: number[];
+  /** The least gap above 0, or 0 if all arms are equal. */
+  minGap: number;
+  maxLoss: number;
+}
+
+/** Arms with one law. */
+export interface Group {
+  reward: Reward;
+  count: number;
+  gap: number;
+  loss: number;
+}
+
+/** Two means that differ by this share of their size differ only by rounding. */
+const ROUNDING = 16 * Number.EPSILON;
+
+/** `epsilon` is NaN for simple regret. Neighbouring arms with one mean share their Reward. */
+export function createInstance(family: Family, arms: readonly Arm[], epsilon: number): Instance {
+  const k = arms.length;
+  const rewards = new Array<Reward>(k);
+  let best = -Infinity;
+  for (let i = 0; i < k; i++) {
+    rewards[i] = i > 0 && arms[i] === arms[i - 1] ? rewards[i - 1] : family.reward(arms[i]);
+    if (rewards[i].mean > best) best = rewards[i].mean;
+  }
+  const gaps = new Array<number>(k);
+  const losses = Number.isNaN(epsilon) ? gaps : new Array<number>(k);
+  let minGap = Infinity;
+  let maxLoss = 0;
+  for (let i = 0; i < k; i++) {
+    const { mean } = rewards[i];
+    const rounding = ROUNDING * (Math.abs(best) + Math.abs(mean));
+    const gap = best - mean > rounding ? best - mean : 0;
+    gaps[i] = gap;
+    if (losses !== gaps) losses[i] = +(gap > epsilon + rounding);
+    if (gap > 0 && gap < minGap) minGap = gap;
+    if (losses[i] > maxLoss) maxLoss = losses[i];
+  }
+  return { arms, rewards, gaps, losses, minGap: minGap < Infinity ? minGap : 0, maxLoss };
+}
+
+/** The distinct laws of an instance, best first. */
+export function groupsOf({ arms, rewards, gaps, losses }: Instance): Group[] {
+  const groups: Group[] = [];
+  let last: Arm | undefined;
+  for (const i of gaps.map((_, i) => i).sort((a, b) => rewards[b].mean - rewards[a].mean)) {
+    if (arms[i] === last) groups[groups.length - 1].count++;
+    else groups.push({ reward: rewards[i], count: 1, gap: gaps[i], loss: losses[i] });
+    last = arms[i];
+  }
+  return groups;
+}

@@ -1,0 +1,25 @@
+import type { Problem } from '../algorithms/algorithm.js';
+import { familyOf } from '../rewards/index.js';
+import type { Row } from './experiment.js';
+
+export const sigmaOf = (row: Row): number | undefined =>
+  row.algorithm.options.sigma ?? familyOf(row.source.family).sigma;
+
+export const missingSigma = ({ source, algorithm }: Row): string =>
+  `${algorithm.name} needs σ, and ${source.family.name} rewards are not sub-Gaussian; give the algorithm a sigma option`;
+
+/** What the row's algorithm is told about an instance with this many arms, and its theorem about these gaps. */
+export function settingOf(row: Row, arms: number, gaps?: readonly number[]): Problem {
+  const { budget, epsilon, delta } = row;
+  const { divergence, variance, low, high } = familyOf(row.source.family);
+  const sigma = sigmaOf(row);
+  const family = row.source.family.name;
+  const setting = { arms, sigma, budget, epsilon, delta, family, divergence, variance, low, high, gaps } as Problem;
+  if (sigma !== undefined) return setting;
+  return Object.defineProperty(setting, 'sigma', {
+    enumerable: false,
+    get() {
+      throw new Error(missingSigma(row));
+    },
+  });
+}
