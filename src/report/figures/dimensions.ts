@@ -1,0 +1,44 @@
+import type { Line } from '../tables.js';
+import { formatNumber } from './format.js';
+import { distinct, isWorstGap, numberIn, varies } from './lines.js';
+
+/** A setting that a scenario can sweep. It becomes the x axis, the colour of a curve, or the subtitle of a panel. */
+export interface Dimension {
+  symbol: string;
+  title: string;
+  /** Equal for the rows that share a setting. */
+  key(line: Line): string;
+  position(line: Line): number;
+}
+
+const column = (name: string, symbol: string, title: string): Dimension => ({
+  symbol,
+  title,
+  key: (line) => line[name],
+  position: (line) => numberIn(line[name]),
+});
+
+const BUDGET = column('T', 'T', 'Budget T');
+const DELTA = column('delta', 'δ', 'Allowed failure rate δ');
+const EPSILON = column('epsilon', 'ε', 'Tolerance ε');
+export const ARMS = column('k', 'k', 'Arms k');
+/** The worst gap moves with T, yet it is one setting. */
+export const GAP: Dimension = { ...column('min_gap', 'Δ', 'Gap Δ'), key: (line) => line.gap || line.min_gap };
+/** Under `budgets_per_arm`, T moves with k, and the setting is their ratio. */
+const BUDGET_PER_ARM: Dimension = { ...BUDGET, symbol: 'T/k', key: (line) => String(Number(line.T) / Number(line.k)) };
+
+export const countValues = (lines: Line[], { key }: Dimension): number => distinct(lines, key).length;
+
+/** The settings of these rows, the usual x axis first. */
+export function dimensionsOf(lines: Line[]): Dimension[] {
+  if ('delta' in lines[0]) return [DELTA, EPSILON, ARMS, GAP];
+  const perArm = varies(lines, ARMS.key) && countValues(lines, BUDGET_PER_ARM) < countValues(lines, BUDGET);
+  return [perArm ? BUDGET_PER_ARM : BUDGET, ARMS, GAP];
+}
+
+/** Such as `k = 10`. */
+export function describeSetting(dimension: Dimension, line: Line): string {
+  if (dimension === GAP && isWorstGap(line)) return 'worst gap';
+  const key = dimension.key(line);
+  return `${dimension.symbol} = ${numberIn(key) >= 0 ? formatNumber(Number(key)) : key}`;
+}

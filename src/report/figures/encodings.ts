@@ -1,0 +1,62 @@
+import { type Axis, EVEN_DECADES } from './axes.js';
+import { widest } from './font.js';
+import { colourAt, DASHES, SMALL_FONT_SIZE, type Stroke, shapeAt } from './style.js';
+
+/** Only numbers and their labels enter this expression. Users' names travel as data. */
+export function position(field: string, { domain, ticks, compressed }: Axis, title: string, layout: object = {}) {
+  const values = ticks.map(({ at }) => at);
+  const labels = JSON.stringify(ticks.map(({ label }) => label));
+  return {
+    field,
+    type: 'quantitative',
+    scale: { domain, nice: false, zero: false, ...(compressed && { type: 'symlog', constant: EVEN_DECADES }) },
+    axis: {
+      title: compressed ? `${title} (compressed)` : title,
+      values,
+      labelExpr: `${labels}[indexof(${JSON.stringify(values)}, datum.value)]`,
+      ...layout,
+    },
+  };
+}
+
+/** The most columns of these labels that fit the width, evened out over the rows. */
+function columnsFor(labels: string[], symbolWidth: number, width: number): number {
+  const widthOf = (columns: number) =>
+    Array.from({ length: columns }, (_, column) => labels.filter((_, i) => i % columns === column)).reduce(
+      (sum, column) => sum + widest(column, SMALL_FONT_SIZE) + symbolWidth + 14,
+      -10,
+    );
+  let rows = 1;
+  while (rows < labels.length && widthOf(Math.ceil(labels.length / rows)) > width) rows++;
+  return Math.ceil(labels.length / rows);
+}
+
+/** A colour and a marker for each curve, the same in every panel. */
+export function curveEncodings(names: string[], width: number, withLegend: boolean) {
+  // Left to itself, vega-lite copies the names into the legend's values, which vega parses as an expression.
+  const values = { expr: "domain('color')" };
+  const legend = { values, columns: columnsFor(names, 6, width), symbolSize: 20, symbolStrokeWidth: 0 };
+  const channel = (styleAt: (index: number) => string) => ({
+    field: 'curve',
+    type: 'nominal',
+    scale: { domain: names, range: names.map((_, i) => styleAt(i)) },
+    legend: withLegend ? legend : null,
+  });
+  return { color: channel(colourAt), shape: channel(shapeAt) };
+}
+
+export function dashEncoding(references: { name: string; stroke: Stroke }[], width: number) {
+  const names = references.map(({ name }) => name);
+  return {
+    field: 'reference',
+    type: 'nominal',
+    scale: { domain: names, range: references.map(({ stroke }) => DASHES[stroke]) },
+    legend: {
+      columns: columnsFor(names, 17, width),
+      symbolType: 'stroke',
+      symbolSize: 256,
+      symbolStrokeWidth: 0.9,
+      symbolStrokeColor: 'black',
+    },
+  };
+}

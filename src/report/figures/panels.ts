@@ -1,0 +1,143 @@
+import type { Line } from '../tables.js';
+import { ARMS, countValues, type Dimension, describeSetting, dimensionsOf, GAP } from './dimensions.js';
+import { counted, familyName } from './format.js';
+import { groupBy, isWorstGap, thin, varies } from './lines.js';
+
+const MAX_PANELS = 12;
+const MAX_ALGORITHMS = 10;
+const MAX_SWEPT_CURVES = 6;
+const MAX_COMPARED_INSTANCES = 30;
+const MAX_POINTS_PER_CURVE = 50;
+const MAX_POINTS = 1200;
+
+export type XColumn = 'min_gap' | 'k';
+
+export interface Curve {
+  name: string;
+  lines: Line[];
+}
+
+export interface Panel {
+  title: string;
+  /** The family and the settings that stay fixed. */
+  facts: string[];
+  /** Without an x axis, each curve is one point, and the panel compares them by name. */
+  x?: Dimension;
+  curves: Curve[];
+}
+
+/** How the rows of one instance are laid out. Each part becomes a panel. */
+interface Layout {
+  title: string;
+  x?: Dimension;
+  colour?: Dimension;
+  /** The settings that are fixed within each part. */
+  stated: Dimension[];
+  parts: Line[][];
+}
+
+const algorithmOf = (line: Line): string => line.algorithm;
+
+/** Arranges a table's rows into a bounded number of panels, curves and points. */
+export function planPanels(lines: Line[], xColumn?: XColumn): Panel[] {
+  const wanted = xColumn && { k: ARMS, min_gap: GAP }[xColumn];
+  const instances = groupBy(lines, (line) => line.instance);
+  if (wanted && !instances.some((rows) => varies(rows, wanted.key))) {
+    // No instance sweeps the column, so the curves run across the instances.
+    const placed = lines.filter((line) => wanted.position(line) >= 0 && (wanted === ARMS || !isWorstGap(line)));
+    if (placed.length > 0 && varies(placed, wanted.key)) {
+      const families = groupBy(placed, (line) => line.family);
+      return thinPoints(panelsOf(families.map((rows) => layOut(rows, wanted))));
+    }
+  }
+  const alone = varies(lines, algorithmOf) ? [] : instances.filter((rows) => rows.length === 1).flat();
+  const comparison = alone.length > 1 ? [compareInstances(alone)] : [];
+  const others = comparison.length > 0 ? instances.filter((rows) => rows.length > 1) : instances;
+  const room = MAX_PANELS - comparison.length;
+  const layouts = others.slice(0, room).map((rows) => layOut(rows, wanted));
+  return thinPoints([...comparison, ...panelsOf(layouts, room)]);
+}
+
+function layOut(lines: Line[], wanted?: Dimension): Layout {
+  const dimensions = dimensionsOf(lines);
+  const pooled = varies(lines, (line) => line.instance);
+  // Across instances, k and the gap belong to each instance and are not swept one against the other.
+  const settings = dimensions.filter((d) => !pooled || d === wanted || (d !== ARMS && d !== GAP));
+  const swept = settings.filter((d) => varies(lines, d.key));
+  const x = swept.find((d) => d === wanted) ?? swept.find((d) => d === dimensions[0]) ?? longest(swept, lines);
+  const rest = swept.filter((d) => d !== x);
+  // A worst-gap curve comes with its own upper and lower bounds, which fill a panel.
+  const crowded = varies(lines, algorithmOf) || ('T' in lines[0] && isWorstGap(lines[0]));
+  const colour = crowded ? undefined : longest(rest, lines);
+  const split = rest.filter((d) => d !== colour);
+  return {
+    title: pooled ? 'All instances' : lines[0].instance,
+    x,
+    colour,
+    stated: settings.filter((d) => d !== x && d !== colour && (d !== GAP || lines[0].gap)),
+    parts: split.length > 0 ? groupBy(lines, (line) => split.map((d) => d.key(line)).join()) : [lines],
+  };
+}
+
+function longest(dimensions: Dimension[], lines: Line[]): Dimension | undefined {
+  if (dimensions.length < 2) return dimensions[0];
+  const counts = dimensions.map((dimension) => countValues(lines, dimension));
+  return dimensions[counts.indexOf(Math.max(...counts))];
+}
+
+/** Panels are dealt out in turn, so that one large sweep does not crowd out the other instances. */
+function panelsOf(layouts: Layout[], room = MAX_PANELS): Panel[] {
+  const shares = layouts.map(() => 0);
+  let left = room;
+  for (let turn = 0; turn < room; turn++) {
+    for (const [i, { parts }] of layouts.entries()) {
+      if (left === 0 || turn >= parts.length) continue;
+      shares[i]++;
+      left--;
+    }
+  }
+  return layouts.flatMap((layout, i) => thin(layout.parts, shares[i]).map((lines) => panelOf(layout, lines)));
+}
+
+function panelOf({ title, x, colour, stated }: Layout, lines: Line[]): Panel {
+  const [first] = lines;
+  const groups = colour
+    ? thin(groupBy(lines, colour.key), MAX_SWEPT_CURVES)
+    : groupBy(lines, algorithmOf).slice(0, MAX_ALGORITHMS);
+  const averaged = Number(first.instances) > 1 && !varies(lines, (line) => line.instances);
+  const family = familyName(first.family);
+  const subject = averaged ? counted(Number(first.instances), `${family} instance`) : family;
+  return {
+    title,
+    facts: [subject, ...stated.filter((d) => d.key(first)).map((d) => describeSetting(d, first))],
+    x,
+    curves: groups.map((rows) => ({
+      name: colour ? describeSetting(colour, rows[0]) : rows[0].algorithm,
+      lines: x ? sortAlong(x, rows) : rows.slice(0, 1),
+    })),
+  };
+}
+
+function sortAlong(x: Dimension, lines: Line[]): Line[] {
+  const positions = lines.map(x.position);
+  const order = positions.map((_, i) => i).filter((i) => Number.isFinite(positions[i]));
+  return order.sort((a, b) => positions[a] - positions[b]).map((i) => lines[i]);
+}
+
+function compareInstances(lines: Line[]): Panel {
+  const shared = dimensionsOf(lines).filter((d) => d !== GAP && d.key(lines[0]) && !varies(lines, d.key));
+  return {
+    title: lines[0].algorithm,
+    facts: shared.map((d) => describeSetting(d, lines[0])),
+    curves: lines.slice(0, MAX_COMPARED_INSTANCES).map((line) => ({ name: line.instance, lines: [line] })),
+  };
+}
+
+function thinPoints(panels: Panel[]): Panel[] {
+  const curveCount = panels.flatMap((panel) => panel.curves).length;
+  const limit = Math.min(MAX_POINTS_PER_CURVE, Math.floor(MAX_POINTS / curveCount));
+  return panels.map((panel) => ({
+    ...panel,
+    curves: panel.curves.map(({ name, lines }) => ({ name, lines: thin(lines, limit) })),
+  }));
+}

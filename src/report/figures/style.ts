@@ -1,0 +1,85 @@
+/** Lengths are in points. These are a column and the full text width of a two-column paper: 3.25 and 6.75 inches. */
+export const COLUMN_WIDTH = 234;
+export const PAGE_WIDTH = 486;
+export const PADDING = 2;
+
+/** Verdana has nearly the same widths, for viewers of the SVG that lack the first. */
+export const FONT = 'DejaVu Sans, Verdana, sans-serif';
+export const TITLE_FONT_SIZE = 8.5;
+export const FONT_SIZE = 8;
+export const SMALL_FONT_SIZE = 7;
+export const NEUTRAL = '#444444';
+
+/** Okabe and Ito's colour-blind-safe palette, without the yellow that vanishes on white. */
+const COLOURS = ['#0072B2', '#D55E00', '#009E73', '#CC79A7', '#E69F00', '#56B4E9', '#000000'];
+/** The downward triangle is kept for zero counts. */
+const SHAPES = [
+  'circle',
+  'M-.85,-.85H.85V.85H-.85Z',
+  'M0,-1.25L1.25,0L0,1.25L-1.25,0Z',
+  'M0,-1.25L1.2,.9H-1.2Z',
+  'M-.4,-1.2H.4V-.4H1.2V.4H.4V1.2H-.4V.4H-1.2V-.4H-.4Z',
+  'M0,-1.5L.4,-.55L1.43,-.46L.65,.21L.88,1.21L0,.68L-.88,1.21L-.65,.21L-1.43,-.46L-.4,-.55Z',
+  'M-.6,-1.1L0,-.5L.6,-1.1L1.1,-.6L.5,0L1.1,.6L.6,1.1L0,.5L-.6,1.1L-1.1,.6L-.5,0L-1.1,-.6Z',
+  'M1.25,0L-.9,1.2V-1.2Z',
+  'M-1.25,0L.9,1.2V-1.2Z',
+  'M-1.1,-1L1.1,1V-1L-1.1,1Z',
+];
+
+/** The two lists have coprime lengths, so no pair of colour and shape repeats before the 71st curve. */
+export const colourAt = (index: number): string => COLOURS[index % COLOURS.length];
+export const shapeAt = (index: number): string => SHAPES[index % SHAPES.length];
+
+export const DASHES = { solid: [1, 0], dashed: [4, 2], dotted: [1, 1.5], 'dash-dot': [5, 1.5, 1, 1.5] };
+export type Stroke = keyof typeof DASHES;
+
+export const SCHEMA = 'https://vega.github.io/schema/vega-lite/v6.json';
+
+export const CONFIG = {
+  font: FONT,
+  aria: false,
+  background: 'white',
+  padding: PADDING,
+  view: { stroke: null },
+  line: { strokeWidth: 0.9 },
+  rule: { strokeWidth: 0.7 },
+  point: { size: 14, opacity: 1 },
+  axis: {
+    labelFontSize: FONT_SIZE,
+    labelFlush: false,
+    labelOverlap: 'greedy',
+    labelSeparation: 1,
+    titleFontSize: FONT_SIZE,
+    titleFontWeight: 'normal',
+    titlePadding: 3,
+    domainColor: NEUTRAL,
+    domainWidth: 0.6,
+    tickColor: NEUTRAL,
+    tickWidth: 0.6,
+    tickSize: 3,
+    tickRound: false,
+    gridColor: '#e4e4e4',
+    gridWidth: 0.4,
+    translate: 0,
+  },
+  axisX: { labelSeparation: 4 },
+  legend: {
+    orient: 'bottom',
+    direction: 'horizontal',
+    title: null,
+    labelFontSize: SMALL_FONT_SIZE,
+    labelLimit: 0,
+    columnPadding: 10,
+    rowPadding: 2,
+    layout: { bottom: { anchor: 'middle', direction: 'vertical', center: true, margin: 3, offset: 7 } },
+  },
+  title: {
+    fontSize: TITLE_FONT_SIZE,
+    frame: 'group',
+    fontWeight: 'normal',
+    subtitleFontSize: SMALL_FONT_SIZE,
+    subtitleColor: NEUTRAL,
+    subtitlePadding: 2,
+    offset: 4,
+  },
+};

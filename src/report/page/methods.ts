@@ -1,0 +1,98 @@
+import { formatCount, formatNumber } from '../figures/format.js';
+import { distinct, isWorstGap } from '../figures/lines.js';
+import type { Line, Tables } from '../tables.js';
+import { nameCell } from './grid.js';
+import { type Content, html, type Markup } from './html.js';
+
+/** What a reader needs in order to repeat the run. */
+export interface Provenance {
+  seed: string;
+  version: string;
+  sizing: { replicates: number } | { precision: number; maxReplicates?: number };
+  /** `name` is the built-in algorithm behind a label of the user's choosing. */
+  algorithms: { label: string; name?: string; about?: string }[];
+}
+
+const SAMPLING: Record<string, string> = {
+  sums: 'the total reward of each batch of pulls is drawn in one step from its exact law',
+  pulls: 'every reward is drawn',
+  importance:
+    'the algorithm runs unchanged on arms with exponentially tilted means, and each loss is weighted by the likelihood ratio of the whole mixture of tilts',
+  conditional:
+    'the total of one losing arm is drawn from a tilted law and reweighted, and the other arms are integrated out',
+};
+
+const UNIFORM = html`Uniform exploration pulls each of the k arms n = ⌊T/k⌋ times and recommends the highest mean. Its bound
+on an instance is r ≤ min<sub>x ≥ 0</sub> [x + Σ<sub>i: Δᵢ > x</sub> Δᵢ exp(−nΔᵢ²/4σ²)], and its worst-case bound is
+r ≤ σ√(2 ln k / n) ≤ 2σ√(k ln k / T). It is judged against the least of them.`;
+
+const NAIVE = html`Naive pulls each of the k arms ⌈(c/ε²)(2σ)² ln(2k/δ)⌉ times and recommends the highest mean, with c = 2
+unless its <code>constant</code> is set.`;
+
+const paragraph = (...sentences: Content[]): Markup =>
+  html`<p>${sentences.filter(Boolean).map((sentence) => [sentence, ' '])}</p>\n`;
+
+/** Describes only what occurs in the tables. */
+export function methods({ regret = [], pac = [] }: Tables, provenance: Provenance): Markup {
+  const lines = regret.concat(pac);
+  const labels = new Set(distinct(lines, (line) => line.algorithm));
+  const algorithms = provenance.algorithms.filter(({ label }) => labels.has(label));
+  const ran = (wanted: string) => algorithms.some(({ label, name }) => (name ?? /^[\w-]*/.exec(label)?.[0]) === wanted);
+  const described = algorithms.map(({ label, about }) => html`<dt>${nameCell(label)}</dt><dd>${about}</dd>\n`);
+  return html`${[
+    paragraph(
+      ...definitions(regret, pac),
+      ran('uniform') && UNIFORM,
+      ran('naive') && NAIVE,
+      ...lowerBounds(regret, pac),
+    ),
+    paragraph(...sampling(lines, provenance), ...inference(lines)),
+    described.length > 0 && html`<dl>\n${described}</dl>\n`,
+  ]}`;
+}
+
+const definitions = (regret: Line[], pac: Line[]): Content[] => [
+  'The gap Δᵢ is the distance of arm i from the best mean, J is the recommended arm, and σ is the sub-Gaussian scale of the rewards (½ for rewards in [0, 1]).',
+  regret.length > 0 && html`The simple regret after a budget of T pulls is r = E[Δ<sub>J</sub>].`,
+  pac.length > 0 && html`The failure rate is P(Δ<sub>J</sub> > ε), which an (ε, δ)-PAC algorithm keeps at or below δ.`,
+  'Ties are broken uniformly at random.',
+];
+
+function lowerBounds(regret: Line[], pac: Line[]): Content[] {
+  const worst = regret.filter(isWorstGap);
+  const minimax = (family: string) => worst.some((line) => line.lower_bound && line.family === family);
+  return [
+    worst.length > 0 &&
+      'The worst gap is the one that maximises the exact regret of uniform exploration, at each T anew.',
+    minimax('gaussian') &&
+      'Every algorithm has a Gaussian instance with r ≥ (σ/2)(1 − 1/k)²√(k/T), the minimax lower bound.',
+    minimax('bernoulli') &&
+      'For T ≥ 4k, every algorithm has a Bernoulli instance with r ≥ 0.233(1 − 1/k)²√(k/T), the minimax lower bound.',
+    pac.some(isWorstGap) && 'For the failure rate, the worst gap is just above ε.',
+    pac.some((line) => line.pulls_lower_bound) &&
+      'The lower bound on the mean pulls is kl(δ, 1 − δ), the Bernoulli divergence, times the complexity of the instance.',
+  ];
+}
+
+function sampling(lines: Line[], { seed, version, sizing }: Provenance): Content[] {
+  const used = new Set(distinct(lines, (line) => line.method).flatMap((cell) => cell?.match(/\w+/g) ?? []));
+  const size =
+    'replicates' in sizing
+      ? `Each row has ${formatCount(sizing.replicates)} replicates on each instance.`
+      : `Each row was sampled until the 95% half-width of the simulation was ${formatNumber(Number((100 * sizing.precision).toPrecision(3)))}% of its estimate, or until ${sizing.maxReplicates ? `${formatCount(sizing.maxReplicates)} replicates` : 'a cap on its work'}.`;
+  return [
+    html`The simulations were run with bestarm ${version}, the generator xoshiro128++ and the seed <code>${seed}</code>.`,
+    size,
+    ...Object.entries(SAMPLING).map(([name, how]) => used.has(name) && html`Under <code>${name}</code>, ${how}.`),
+  ];
+}
+
+const inference = (lines: Line[]): Content[] => [
+  'The 95% intervals are Clopper–Pearson intervals for plain counts, and their moment-matched Beta extension for weighted losses.',
+  lines.some((line) => Number(line.instances) > 1) &&
+    'Over random instances, the instance is the unit of the interval. A row of many instances is violated if any one of them is.',
+  'Verdicts use the Chernoff–Hoeffding (KL) bound for bounded losses, at an error level of 10⁻⁹ a row.',
+  lines.some((line) => line.verdict === 'vacuous') &&
+    'A verdict is vacuous where any choice of arm would meet the bound.',
+  lines.some((line) => line.exact) && 'Exact values are computed from the law of the arms’ totals, without sampling.',
+];

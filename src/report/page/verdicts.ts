@@ -1,0 +1,100 @@
+import { counted, formatCount, formatLog10 } from '../figures/format.js';
+import { extent, groupBy, isCapped, isPartial, log10In, numberIn } from '../figures/lines.js';
+import type { Line } from '../tables.js';
+import { type Column, grid, nameCell, shortlist } from './grid.js';
+import { type Content, html, type Markup } from './html.js';
+
+const MAX_GROUPS = 100;
+const VERDICTS = ['violated', 'inconclusive', 'holds', 'vacuous', 'not-applicable'];
+
+/** 0 for a violated row, 1 for an inconclusive one, and 2 for the rest. */
+export const urgencyOf = ({ verdict }: Line): number =>
+  verdict === 'violated' ? 0 : verdict === 'inconclusive' ? 1 : 2;
+
+export const badge = (verdict: string, count?: number): Markup =>
+  html`<span class="verdict ${verdict}">${verdict}${count !== undefined && `: ${formatCount(count)}`}</span> `;
+
+const countOf = (lines: Line[], test: (line: Line) => boolean): number =>
+  lines.reduce((count, line) => count + Number(test(line)), 0);
+
+function verdictCounts(lines: Line[]): Map<string, number> {
+  const counts = new Map(VERDICTS.map((verdict) => [verdict, 0]));
+  for (const { verdict } of lines) if (verdict) counts.set(verdict, (counts.get(verdict) ?? 0) + 1);
+  return new Map([...counts].filter(([, count]) => count > 0));
+}
+
+const badges = (counts: Map<string, number>): Content => [...counts].map(([verdict, count]) => badge(verdict, count));
+
+/** The outcome of the whole run, for the top of the page. */
+export function overview(lines: Line[]): Markup {
+  const counts = verdictCounts(lines);
+  const [violated, inconclusive] = [counts.get('violated'), counts.get('inconclusive')];
+  const of = (count: number) => `${formatCount(count)} of ${counted(lines.length, 'row')}`;
+  let headline = counts.has('holds')
+    ? 'Every guarantee that was put to the test holds.'
+    : 'No guarantee was put to the test.';
+  if (inconclusive) headline = `No guarantee is violated, but the simulation could not decide ${of(inconclusive)}.`;
+  if (violated) headline = `A guarantee is violated in ${of(violated)}.`;
+  const caveat = (test: (line: Line) => boolean, text: string) => {
+    const count = countOf(lines, test);
+    return count > 0 && html`<p class="note">In ${of(count)}, ${text}.</p>\n`;
+  };
+  return html`<p class="headline">${headline}</p>\n<p>${badges(counts)}</p>\n${[
+    caveat(isPartial, 'the run is unfinished'),
+    caveat(
+      (line) => line.converged === 'false',
+      'sampling stopped short of the precision asked for; the intervals are still valid',
+    ),
+    caveat(
+      isCapped,
+      'some replicates stopped at max_pulls; they count as failures in the upper limit, and the mean pulls are too low',
+    ),
+  ]}`;
+}
+
+/** Exact where that is known. A zero count has no ratio. */
+const log10Value = (line: Line): number => numberIn(line.log10_exact || line.log10_estimate);
+
+function ratioColumn(heading: string, log10Ratio: (line: Line) => number): Column<Line[]> {
+  return {
+    heading,
+    cell(lines) {
+      const [least, most] = extent(lines.map(log10Ratio));
+      // A ratio near 1 needs a third digit to show on which side it lies.
+      const format = (log10: number) => formatLog10(log10, Math.abs(log10) < 0.1 ? 3 : 2);
+      return least <= most && [...new Set([least, most].map(format))].join(' to ');
+    },
+  };
+}
+
+const boundOverValue = (line: Line): number => numberIn(line.log10_bound) - log10Value(line);
+
+const RATIOS = {
+  regret: [
+    ratioColumn('Bound ÷ regret', boundOverValue),
+    ratioColumn('Worst-case bound ÷ regret', (line) => log10In(line.worst_case_bound) - log10Value(line)),
+    ratioColumn('Regret ÷ lower bound', (line) => log10Value(line) - log10In(line.lower_bound)),
+  ],
+  pac: [
+    ratioColumn('δ ÷ failure rate', boundOverValue),
+    ratioColumn('Pulls ÷ lower bound', (line) => log10In(line.pulls) - log10In(line.pulls_lower_bound)),
+  ],
+};
+
+function byInstanceAndAlgorithm(lines: Line[]): Line[][] {
+  return groupBy(lines, (line) => line.instance).flatMap((rows) => groupBy(rows, (line) => line.algorithm));
+}
+
+/** The verdicts of each algorithm on each instance, and how far its bounds lie from the truth. */
+export function looseness(goal: 'regret' | 'pac', lines: Line[]): Markup {
+  const rankOf = (group: Line[]) => group.reduce((rank, line) => Math.min(rank, urgencyOf(line)), 2);
+  const { shown, remark } = shortlist(byInstanceAndAlgorithm(lines), MAX_GROUPS, rankOf, `${goal}.csv`);
+  const columns: Column<Line[]>[] = [
+    { heading: 'Instance', text: true, cell: ([line]) => nameCell(line.instance) },
+    { heading: 'Algorithm', text: true, cell: ([line]) => nameCell(line.algorithm) },
+    { heading: 'Rows by verdict', text: true, cell: (group) => badges(verdictCounts(group)) },
+    ...RATIOS[goal],
+  ];
+  return html`${grid(shown, columns)}<p class="note">A ratio of 1 is a tight bound, and a larger one a looser bound. Each range runs
+over the rows. It uses the exact value where known and the estimate elsewhere, and leaves out rows at 0.</p>\n${remark}`;
+}
