@@ -6,6 +6,9 @@ import { parseNumber } from './numeric-text.js';
 
 type Issue = z.core.$ZodIssue;
 
+/** Compiling would cost more than it saves on one scenario, and zod's own messages say only "Invalid input". */
+const PARSING = { jitless: true, error: () => '' };
+
 const valueAt = (root: unknown, path: Path): unknown =>
   path.reduce((value, key) => (value as Record<string, unknown> | undefined)?.[key], root);
 
@@ -22,14 +25,14 @@ function pinpoint(issues: Issue[], within: Path): { issue: Issue; path: Path } {
   const path = [...within, ...(issue.path as Path)];
   if (issue.code !== 'invalid_union') return { issue, path };
   const meant = issue.errors.find((branch) => !branch.some(isWrongShape));
-  if (meant || issue.message !== '') return meant ? pinpoint(meant, path) : { issue, path };
-  return pinpoint(issue.errors[0], path);
+  if (meant) return pinpoint(meant, path);
+  const first = pinpoint(issue.errors[0], path).issue;
+  return { issue: { ...first, message: `${first.message} ${issue.message}`.trim() }, path };
 }
 
 /** The value as `field` converts it, or the first mistake in it. */
 export function check<T>(field: Field, value: unknown, at: Path): T {
-  // Compiling the schema would cost more than it saves on one scenario.
-  const result = field.safeParse(value, { jitless: true, error: () => '' });
+  const result = field.safeParse(value, PARSING);
   if (result.success) return result.data as T;
   const { issue, path } = pinpoint(result.error.issues, []);
   if (issue.code === 'unrecognized_keys') throw new Mistake([...at, ...path, issue.keys[0]], issue.message);

@@ -86,8 +86,11 @@ export const range = (value: Field, most: number): Field =>
     scale: defaulted(choice(['linear', 'log']), 'linear', 'Equal steps or equal ratios.'),
   });
 
-export const sweep = (value: Field, ...others: Field[]): Field =>
-  z.union([value, list(value), range(value, LIMITS.rows), ...others]);
+export const sweep = (value: Field, word?: string): Field =>
+  z.union(
+    [value, list(value), range(value, LIMITS.rows), ...(word ? [z.literal(word)] : [])],
+    word && `It may also be ${word}.`,
+  );
 
 function optionField({ about, choices, integer, default: value }: OptionSpec): Field {
   const field = choices ? choice(choices) : integer ? whole(1) : positive;

@@ -4,7 +4,7 @@ import type { Goal } from '../instances/experiment.js';
 import type { FamilyDefinition } from '../rewards/family.js';
 import { families } from '../rewards/index.js';
 import { type Field, mapping, optionFields, required } from './fields.js';
-import { algorithmFields, DEFAULT_FAMILY, instanceFields, moduleField, scenarioSchema, seedField } from './schema.js';
+import { algorithmFields, DEFAULT_FAMILY, instanceFields, moduleField, scenarioSchema } from './schema.js';
 import { foreignKeys } from './sources.js';
 
 function instanceOf(family: FamilyDefinition): Field {
@@ -32,13 +32,5 @@ export function scenarioJsonSchema(): object {
     regret: algorithmFor('regret'),
     pac: algorithmFor('pac'),
   });
-  const generated = z.toJSONSchema(schema, {
-    io: 'input',
-    target: 'draft-7',
-    reused: 'ref',
-    override({ zodSchema, jsonSchema }) {
-      if (zodSchema === (seedField as unknown)) jsonSchema.type = ['string', 'number'] as never;
-    },
-  });
-  return { title: 'bestarm scenario', ...generated };
+  return { title: 'bestarm scenario', ...z.toJSONSchema(schema, { io: 'input', target: 'draft-7', reused: 'ref' }) };
 }

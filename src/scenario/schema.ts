@@ -50,7 +50,7 @@ export const instanceFields = {
   one_best: optional(
     mapping({
       arms: required(sweep(armCount), 'How many arms: a number, a list or a range.'),
-      gap: required(sweep(positive, z.literal('worst')), "The best arm's lead: a number, a list, a range or worst."),
+      gap: required(sweep(positive, 'worst'), "The best arm's lead: a number, a list, a range or worst."),
       best: optional(anyNumber, "The best arm's mean. Without it, Bernoulli means are centred on 1/2."),
     }),
     'One best arm and the rest equal, with rows for each number of arms and each gap.',
@@ -95,8 +95,6 @@ export const moduleField = required(
   'Your own algorithm: a .ts, .js or .mjs file, relative to the scenario file.',
 );
 
-export const seedField = defaulted(text, '2027', 'A number or text that decides every random draw.');
-
 /**
  * The whole scenario. Which options an entry takes depends on its family or algorithm: an editor is told all the
  * combinations, whereas a run checks them afterwards, once it has loaded the users' modules.
@@ -106,7 +104,7 @@ export function scenarioSchema(instance: Field, algorithm: { regret: Field; pac:
   const replicates = whole(1, LIMITS.replicates);
   return mapping({
     $schema: optional(text, 'Where an editor finds this schema.'),
-    seed: seedField,
+    seed: defaulted(z.union([text, z.number()]), '2027', 'A number or text that decides every random draw.'),
     instances: required(list(instance), 'The bandit problems.'),
     regret: optional(
       mapping({

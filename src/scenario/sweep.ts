@@ -28,7 +28,9 @@ export function sweepValues(sweep: Sweep, path: Path): number[] {
   if (!isRange(sweep)) return [sweep].flat();
   const { from, to, count, scale } = sweep;
   const inner = scale === 'log' ? logarithmic(sweep, path) : linear(sweep);
-  return Array.from({ length: count }, (_, i) => (i === 0 || from === to ? from : i === count - 1 ? to : inner(i)));
+  // Tidying must not carry a value past an end that has more digits.
+  const between = (i: number) => Math.min(Math.max(inner(i), Math.min(from, to)), Math.max(from, to));
+  return Array.from({ length: count }, (_, i) => (i === 0 ? from : i === count - 1 ? to : between(i)));
 }
 
 /** Whole numbers: a range's are rounded, and those that then repeat are dropped. */

@@ -9,12 +9,17 @@ export interface Column {
 
 type Mark = '.' | ',';
 
+const POINT_FIRST: Mark[] = ['.', ','];
+const COMMA_FIRST: Mark[] = [',', '.'];
+
 /** 1,234 and 1.234 are each a little over one in some countries, and over a thousand in others. */
 const AMBIGUOUS = /^[-+−]?[1-9]\d{0,2}[.,]\d{3} ?%?$/;
 const GROUPED = /^[-+]?[1-9]\d{0,2}([.,'’\s])\d{3}(?:\1\d{3})*(?!\d|\1)/;
 
 /** The cell's value if `mark` is its decimal mark. */
 function readWith(mark: Mark, cell: string): number | undefined {
+  const plain = mark === '.' ? parseNumber(cell) : undefined;
+  if (plain !== undefined) return plain;
   if (cell.endsWith('%')) {
     const percent = readWith(mark, cell.slice(0, -1).trimEnd());
     return percent && Number((percent / 100).toPrecision(15));
@@ -61,9 +66,8 @@ export class CellReader {
       const fix = 'Add decimal: "." or decimal: "," under file, to say which is the decimal mark.';
       throw badCell(row, column, `that is ambiguous, since the mark may separate decimals or thousands. ${fix}`);
     }
-    const value = this.declared
-      ? readWith(this.declared, cell)
-      : (parseNumber(cell) ?? readWith('.', cell) ?? readWith(',', cell));
+    const [likely, other] = this.declared ? [this.declared] : mark === ',' ? COMMA_FIRST : POINT_FIRST;
+    const value = readWith(likely, cell) ?? (other && readWith(other, cell));
     if (value !== undefined) return value;
     throw badCell(
       row,

@@ -1,0 +1,163 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { resolveScenario } from '../../src/scenario/index.js';
+import { folderWith, refusalOf } from './support.js';
+
+async function read(content: string | Uint8Array, file: object, family = 'bernoulli') {
+  const scenario = { instances: [{ family, file: { path: 'd.csv', ...file } }], regret: { budgets_per_arm: 1 } };
+  const { experiment } = await resolveScenario(scenario, { directory: folderWith({ 'd.csv': content }) });
+  const [source] = experiment.sources;
+  return { family: source.family, ...(source.instances as { arms: unknown[][]; labels?: string[] }) };
+}
+
+const mean = { mean: 'mean' };
+const ratio = { successes: 'won', trials: 'n' };
+
+describe('layouts', () => {
+  test('successes add up', async () => {
+    const { arms, labels, family } = await read('a,b,n\n1,2,10\n0,1,4', {
+      successes: ['a', 'b'],
+      trials: 'n',
+      minimize: true,
+    });
+    expect([arms, labels, family.minimize]).toEqual([[[0.3, 0.25]], undefined, true]);
+  });
+
+  test('groups keep their order, their sizes and their spelling', async () => {
+    const content = 'id,mean\n7,0.1\n007,0.2\n7,0.3\n007,0.4\n007,0.5';
+    expect(await read(content, { ...mean, group: 'id' })).toMatchObject({
+      labels: ['7', '007'],
+      arms: [
+        [0.1, 0.3],
+        [0.2, 0.4, 0.5],
+      ],
+    });
+  });
+
+  test('each column of means is an instance', async () => {
+    const content = 'g,x,y\nA,0.1,0.2\nA,0.3,0.4';
+    expect(await read(content, { mean: ['y', 'x'] })).toMatchObject({
+      labels: ['y', 'x'],
+      arms: [
+        [0.2, 0.4],
+        [0.1, 0.3],
+      ],
+    });
+    expect((await read(content, { mean: ['y', 'x'], group: 'g' })).labels).toEqual(['A/y', 'A/x']);
+  });
+
+  test('counts of ratings', async () => {
+    expect(
+      await read('good,bad,great\n1,3,0\n2,0,0', { counts: { good: 2, bad: 1, great: 3 } }, 'categorical'),
+    ).toMatchObject({
+      family: { options: { low: 1, high: 3 } },
+      arms: [
+        [
+          { values: [1, 2], probabilities: [0.75, 0.25] },
+          { values: [2], probabilities: [1] },
+        ],
+      ],
+    });
+  });
+
+  test('raw observations', async () => {
+    expect(await read('arm,r\nb,5\na,2\nb,-1\nb,5\nb,5', { arm: 'arm', reward: 'r' }, 'categorical')).toMatchObject({
+      family: { options: { low: -1, high: 5 } },
+      arms: [
+        [
+          { values: [-1, 5], probabilities: [0.25, 0.75] },
+          { values: [2], probabilities: [1] },
+        ],
+      ],
+    });
+  });
+});
+
+test.each([
+  ['semicolons and decimal commas', 'arm;mean\na;0,5\nb;0,25'],
+  ['tabs', 'arm\tmean\n\t0.5\nb, c\t0.25\n'],
+  ['one column with decimal commas', 'mean\n0,5\n0,25\n'],
+  ['quoted decimal commas', 'arm,mean\na,"0,5"\nb,"0,25"'],
+  ['a BOM and CRLF', '\uFEFFmean,arm\r\n0.5,a\r\n0.25,b\r\n'],
+  ['titles and blank rows', '"Pilot" results, May\n\n,\narm,mean\n\na,0.5\n,\nb,0.25\n\n'],
+  ['trailing separators', 'arm,mean,,\na,0.5\nb,0.25,,,\n'],
+  ['spaces and capitals', 'Arm , MEAN \na , 0.5\nb, 0.25 '],
+  ['line breaks in quotes', '"the\narm",mean\n"a\n\n""b""",0.5\nc,0.25'],
+  ['percentages', 'arm,mean\na,50%\nb,25.0 %'],
+  ['Latin-1 in a column that is not used', Buffer.from('arm,mean\né,0.5\nè,0.25', 'latin1')],
+])('reads %s', async (_, content) => {
+  expect((await read(content, mean)).arms).toEqual([[0.5, 0.25]]);
+});
+
+test.each<[string, object, number[]]>([
+  ['1.234\n2.345', { decimal: '.' }, [1.234, 2.345]],
+  ['1,234\n0,5', {}, [1.234, 0.5]],
+  ['1,234\n2,345', { decimal: '.' }, [1234, 2345]],
+  ['1.234\n2,345', { decimal: ',' }, [1234, 2.345]],
+  ['1,234.5\n−1 234 567', {}, [1234.5, -1234567]],
+])('reads the numbers %j with %j', async (cells, options, means) => {
+  expect((await read(`mean\n${cells}`, { ...mean, ...options }, 'gaussian')).arms).toEqual([means]);
+});
+
+test.each<[string | Uint8Array, object, string]>([
+  ['arm,mean\n"a\nb",0.5\n\nc,', mean, 'd.csv:5: mean is empty; it must be a number'],
+  ['Title\narm,mean\na,0.5\nb,n/a', mean, 'd.csv:4: mean is "n/a"'],
+  ['arm,mean\na,0.5\nb,1.2', mean, 'd.csv:3: mean is "1.2"; bernoulli means must be'],
+  ['arm,mean\na,0,5\nb,0,4', mean, 'd.csv:2: the row that starts "a" has 3 cells, but the header has 2.'],
+  ['mean,arm\n0.5,a\n0.4', mean, 'd.csv:3: the row that starts "0.4" has 1 cell, but the header has 2.'],
+  ['arm,mean\na,0.5\n"b,0.4\nc,0.3', mean, 'd.csv:3: a quoted cell does not end'],
+  ['arm,mean\na,0.5\n"b" c,0.4\nc,0.3', mean, 'd.csv:3: a quoted cell does not end'],
+  [
+    'arm,means\na,0.5',
+    mean,
+    'file.mean is "mean", but d.csv has no such column. Did you mean means? Line 1 has "arm" and "means".',
+  ],
+  ['', mean, 'It needs a header row'],
+  ['mean,mean\n0.5,0.4', mean, 'd.csv:1: two columns are named "mean"'],
+  ['mean\n', mean, 'there are no rows below the header'],
+  ['g,mean\na,0.5\na,0.4\nb,0.3', { ...mean, group: 'g' }, 'd.csv:4: g "b" has 1 arm'],
+  ['g,mean\na,0.5\n,0.4', { ...mean, group: 'g' }, 'd.csv:3: g is empty'],
+  [Buffer.from('g,mean\né,0.5\nè,0.4', 'latin1'), { ...mean, group: 'g' }, 'Save the file as UTF-8'],
+  ['won,n\n1,"1,234"\n1,5', ratio, 'd.csv:2: n is "1,234"; that is ambiguous'],
+  ['won;n\n1;1.000\n1;5', ratio, 'd.csv:2: n is "1.000"; that is ambiguous'],
+  ['won,n\n1,5\n6,5', ratio, 'd.csv:3: n is "5"; it must be at least the 6 successes.'],
+  ['won,n\n1,5\n0,0', ratio, 'd.csv:3: n is "0"; an arm without trials'],
+  ['won,n\n1,5\n0.5,5', ratio, 'd.csv:3: won is "0.5"; it must be a whole number'],
+  ['arm,won,n\na,1,5\nb,2,5\nTotal,3,10', ratio, 'd.csv:4: "Total" looks like a row of totals'],
+  ['arm,won,n\na,1,5\nb,2,5\n,3,10', ratio, 'd.csv:4: this row is the total'],
+  ['arm,won,n\na,1,5\nb,2,5\nc,2,5\n合計,5,15', ratio, 'd.csv:5: this row is the total'],
+  ['arm,mean\na,0.1\nb,0.2\nAverage,0.15', mean, 'd.csv:4: "Average" looks like a row of totals'],
+  ['won,n', { successes: 'won' }, 'file.trials is missing'],
+  ['won,n', { successes: ['won', 'Won'], trials: 'n' }, 'file.successes[1] is "Won", a column that is already in use'],
+  ['won,n', { counts: { won: 1, n: 0 } }, 'file.counts does not apply to the bernoulli family'],
+  ['', { ...mean, path: 'other.csv' }, 'other.csv cannot be read: there is no such file'],
+])('refuses %j', async (content, file, message) => {
+  expect(await refusalOf(read(content, file))).toContain(message);
+});
+
+test('a mistake far into a file has its true line', async () => {
+  const rows = `arm,mean\n${'"two\nlines",0.5\n'.repeat(10_000)}${'plain,0.5\n'.repeat(20_000)}`;
+  expect(await refusalOf(read(`${rows}a,x`, mean))).toContain('d.csv:40002: mean is "x"');
+  expect(await refusalOf(read(`${rows}"a"b,0.5\nc,0.5`, mean))).toContain('d.csv:40002: a quoted cell');
+});
+
+test('any means and notes survive any delimiter, decimal mark and line end', async () => {
+  const note = fc.string({ unit: fc.constantFrom('a', ' ', '"', ',', ';', '\t', '\n', 'é') });
+  const rows = fc.array(fc.tuple(note, fc.double({ min: 0, max: 1, noNaN: true })), { minLength: 2 });
+  const style = fc.tuple(
+    fc.constantFrom(',', ';', '\t'),
+    fc.constantFrom('.', ','),
+    fc.constantFrom('\n', '\r\n', '\r'),
+  );
+  const property = fc.asyncProperty(rows, style, async (rows, [delimiter, mark, lineEnd]) => {
+    const quoted = (cell: string) =>
+      /["\n]/.test(cell) || cell.includes(delimiter) ? `"${cell.replaceAll('"', '""')}"` : cell;
+    const table = [
+      ['id', 'note', 'mean'],
+      ...rows.map(([note, value], i) => [`${i}`, note, `${value}`.replace('.', mark)]),
+    ];
+    const content = table.map((cells) => cells.map(quoted).join(delimiter)).join(lineEnd);
+    expect((await read(content, mean)).arms).toEqual([rows.map(([, value]) => value)]);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 200 });
+});
