@@ -5,7 +5,7 @@ import { InputError } from '../errors.js';
 import type { Goal } from '../instances/experiment.js';
 import type { Options } from '../options.js';
 import { checkOptions, optionsOf } from './check.js';
-import { choiceRule } from './fields.js';
+import { choiceRule, spelling } from './fields.js';
 import type { InputFiles } from './input-files.js';
 import { firstRepeat, itemsOf, Mistake, onlyKey, type Path, show, unknownKey } from './mistake.js';
 import { moduleDigest } from './module-digest.js';
@@ -20,10 +20,12 @@ export interface ChosenAlgorithm {
 }
 
 const COMMON_KEYS = ['name', 'module', 'label', 'sigma'];
+const BUILT_IN_NAMES = algorithms.map(({ name }) => name);
 const MODULE_FILE = /\.[cm]?[jt]s$/;
 
 function builtIn(name: string, goal: Goal, path: Path): { algorithm: AnyAlgorithm; module?: undefined } {
-  const algorithm = algorithms.find((known) => known.name === name);
+  const meant = spelling(name, BUILT_IN_NAMES);
+  const algorithm = algorithms.find((known) => known.name === meant);
   if (algorithm) return { algorithm };
   const names = algorithms.filter((known) => known.goal === goal).map((known) => known.name);
   throw new Mistake(path, `is ${show(name)}; it must be ${choiceRule(name, names)}`);

@@ -54,8 +54,14 @@ export const flag = converted((value) => {
 export const choiceRule = (given: unknown, words: readonly string[]): string =>
   `${listOf(words)}.${typeof given === 'string' ? suggestion(given, words) : ''}`;
 
+/** The one of `words` that `given` spells, in any letter case. Failing that, `given` itself. */
+export function spelling(given: unknown, words: readonly string[]): unknown {
+  if (typeof given !== 'string' || words.includes(given)) return given;
+  return words.find((word) => word.toLowerCase() === given.trim().toLowerCase()) ?? given;
+}
+
 export const choice = (words: readonly string[]): Field =>
-  z.enum(words, { error: ({ input }) => choiceRule(input, words) });
+  converted((value) => spelling(value, words), z.enum(words, { error: ({ input }) => choiceRule(input, words) }));
 
 export function mapping(shape: Shape, build: typeof z.strictObject | typeof z.looseObject = z.strictObject): Field {
   const keys = Object.keys(shape);
@@ -71,12 +77,15 @@ export const list = (item: Field): Field => z.array(item, 'a list.').check(z.min
 
 export const oneOrMany = (item: Field): Field => z.union([item, list(item)]);
 
-export const required = (field: Field, about: string): Field => field.check(z.describe(about));
+export const described = (field: Field, about: string): Field => field.check(z.describe(about));
 
-export const optional = (field: Field, about: string): Field => required(z.optional(field), about);
+/** A union of converted fields would otherwise count as optional in the JSON Schema. */
+export const required = (field: Field, about: string): Field => described(z.nonoptional(field), about);
+
+export const optional = (field: Field, about: string): Field => described(z.optional(field), about);
 
 export const defaulted = (field: Field, value: unknown, about: string): Field =>
-  required(z._default(field, value), `${about} Default: ${value}.`);
+  described(z._default(field, value), `${about} Default: ${value}.`);
 
 export const range = (value: Field, most: number): Field =>
   mapping({

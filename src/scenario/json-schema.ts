@@ -3,14 +3,14 @@ import { algorithms } from '../algorithms/index.js';
 import type { Goal } from '../instances/experiment.js';
 import type { FamilyDefinition } from '../rewards/family.js';
 import { families } from '../rewards/index.js';
-import { type Field, mapping, optionFields, required } from './fields.js';
+import { described, type Field, mapping, optionFields } from './fields.js';
 import { algorithmFields, DEFAULT_FAMILY, instanceFields, moduleField, scenarioSchema } from './schema.js';
 import { foreignKeys } from './sources.js';
 
 function instanceOf(family: FamilyDefinition): Field {
   const name = z.literal(family.name);
   return mapping({
-    family: required(family.name === DEFAULT_FAMILY ? z.optional(name) : name, family.about),
+    family: described(family.name === DEFAULT_FAMILY ? z.optional(name) : name, family.about),
     ...Object.fromEntries(Object.entries(instanceFields).filter(([key]) => !foreignKeys(family).includes(key))),
     ...optionFields(family.options),
   });
@@ -20,7 +20,7 @@ function algorithmFor(goal: Goal): Field {
   const builtIn = algorithms
     .filter((algorithm) => algorithm.goal === goal)
     .flatMap(({ name, about = name, options }) => {
-      const named = required(z.literal(name), about);
+      const named = described(z.literal(name), about);
       return [named, mapping({ name: named, ...algorithmFields, ...optionFields(options) })];
     });
   return z.union([...builtIn, mapping({ module: moduleField, ...algorithmFields }, z.looseObject)]);

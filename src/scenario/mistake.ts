@@ -3,9 +3,9 @@ import { InputError } from '../errors.js';
 export type Path = (string | number)[];
 
 /** Names a place in the scenario, as the subject of a sentence. */
-export type Place = (path: Path) => string;
+export type Place = (path: Path) => string | Promise<string>;
 
-export const keyPath: Place = (path) =>
+export const keyPath = (path: Path): string =>
   path.map((key, i) => (typeof key === 'number' ? `[${key}]` : i ? `.${key}` : key)).join('') || 'the scenario';
 
 /** Bad input at a place whose name only the caller knows: a line of a file, a flag or a key. */

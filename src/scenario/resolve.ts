@@ -109,6 +109,6 @@ export async function resolveScenario(
   try {
     return await resolveChecked(check<Checked>(schema, scenario, []), new InputFiles(directory));
   } catch (error) {
-    throw error instanceof Mistake ? new InputError(`${place(error.path)} ${error.complaint}`) : error;
+    throw error instanceof Mistake ? new InputError(`${await place(error.path)} ${error.complaint}`) : error;
   }
 }

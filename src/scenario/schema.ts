@@ -72,6 +72,7 @@ export const instanceFields = {
         z.enum(['.', ','], '"." or ",", in quotes.'),
         'The decimal mark, where the file does not show it.',
       ),
+      verbatim: optional(flag, 'Takes every row as data, even one called Total, and labels such as Aa and AA as two.'),
       minimize,
     }),
     'Arms from a data file.',

@@ -32,6 +32,8 @@ export interface DataFile {
   group?: string;
   /** The decimal mark, for a file that does not show whether 1,234 is above a thousand. */
   decimal?: '.' | ',';
+  /** Takes every row as data, even one called Total, and labels such as Aa and AA as two. */
+  verbatim?: boolean;
   minimize?: boolean;
 }
 

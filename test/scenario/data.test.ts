@@ -118,12 +118,14 @@ test.each<[string | Uint8Array, object, string]>([
   ['g,mean\na,0.5\na,0.4\nb,0.3', { ...mean, group: 'g' }, 'd.csv:4: g "b" has 1 arm'],
   ['g,mean\na,0.5\n,0.4', { ...mean, group: 'g' }, 'd.csv:3: g is empty'],
   [Buffer.from('g,mean\né,0.5\nè,0.4', 'latin1'), { ...mean, group: 'g' }, 'Save the file as UTF-8'],
-  ['won,n\n1,"1,234"\n1,5', ratio, 'd.csv:2: n is "1,234"; that is ambiguous'],
+  ['won;n\n1;1,000\n1;5', ratio, 'd.csv:2: n is "1,000"; that is ambiguous'],
+  ['won,n\n1,1.000\n1,5', ratio, 'd.csv:2: n is "1.000"; that is ambiguous'],
+  ['g,mean\nab,0.5\nab,0.4\nAb,0.3\nAb,0.2', { ...mean, group: 'g' }, 'd.csv:4: g is "Ab", but "ab" on line 2.'],
   ['won;n\n1;1.000\n1;5', ratio, 'd.csv:2: n is "1.000"; that is ambiguous'],
   ['won,n\n1,5\n6,5', ratio, 'd.csv:3: n is "5"; it must be at least the 6 successes.'],
   ['won,n\n1,5\n0,0', ratio, 'd.csv:3: n is "0"; an arm without trials'],
   ['won,n\n1,5\n0.5,5', ratio, 'd.csv:3: won is "0.5"; it must be a whole number'],
-  ['arm,won,n\na,1,5\nb,2,5\nTotal,3,10', ratio, 'd.csv:4: "Total" looks like a row of totals'],
+  ['arm,won,n\na,1,5\nb,2,5\nTotal,3,11', ratio, 'd.csv:4: "Total" looks like a row of totals'],
   ['arm,won,n\na,1,5\nb,2,5\n,3,10', ratio, 'd.csv:4: this row is the total'],
   ['arm,won,n\na,1,5\nb,2,5\nc,2,5\n合計,5,15', ratio, 'd.csv:5: this row is the total'],
   ['arm,mean\na,0.1\nb,0.2\nAverage,0.15', mean, 'd.csv:4: "Average" looks like a row of totals'],
@@ -133,6 +135,29 @@ test.each<[string | Uint8Array, object, string]>([
   ['', { ...mean, path: 'other.csv' }, 'other.csv cannot be read: there is no such file'],
 ])('refuses %j', async (content, file, message) => {
   expect(await refusalOf(read(content, file))).toContain(message);
+});
+
+test('a count may have commas between its thousands', async () => {
+  expect((await read('won,n\n500,"1,000"\n"3,105","12,420"', ratio)).arms).toEqual([[0.5, 0.25]]);
+});
+
+test('a Total that adds up is left out, unless the file is verbatim', async () => {
+  const content = 'arm,won,n\na,1,5\nb,2,5\nTotal,3,10';
+  expect((await read(content, ratio)).arms).toEqual([[0.2, 0.4]]);
+  expect((await read(content, { ...ratio, verbatim: true })).arms).toEqual([[0.2, 0.4, 0.3]]);
+});
+
+test.each(['NORTH', 'north.', 'ｎｏｒｔｈ'])('the arm %s beside north needs verbatim', async (label) => {
+  const [content, file] = [`arm,r\nnorth,1\nsouth,2\n${label},3`, { arm: 'arm', reward: 'r' }];
+  expect(await refusalOf(read(content, file, 'categorical'))).toContain(
+    `d.csv:4: arm is "${label}", but "north" on line 2.`,
+  );
+  expect((await read(content, { ...file, verbatim: true }, 'categorical')).arms[0]).toHaveLength(3);
+});
+
+test('reading stops at the first arm past the limit', async () => {
+  const content = `mean\n${'0.5\n'.repeat(1e6 + 1)}x`;
+  expect(await refusalOf(read(content, mean))).toContain('d.csv:1000002: this row takes an instance past the limit');
 });
 
 test('a mistake far into a file has its true line', async () => {

@@ -39,6 +39,16 @@ test('names stay as they were typed', async () => {
   expect([experiment.seed, experiment.sources[0].name]).toEqual(['12345678901234567891', '1.10']);
 });
 
+test('names stay as they were typed in JSON too', async () => {
+  const json = (seed: string) => `{ "seed": ${seed}, ${JSON.stringify(parse(paper)).slice(1)}`;
+  for (const seed of ['7', '12345678901234567891']) expect((await load(json(seed))).experiment.seed).toBe(seed);
+});
+
+test.each(['[10,20,30]', '[10, 20, 30]', '[10,20,\n  30]'])('reads the list %j', async (list) => {
+  const { experiment } = await load(`${paper}regret:\n budgets: &t ${list}`);
+  expect(experiment.regret?.budgets).toEqual([10, 20, 30]);
+});
+
 test('anchors, merges and yes or no work', async () => {
   const { experiment } = await load(
     `instances: [&a { name: a, means: [1, 0] }, { <<: *a, name: b }]\nregret: { budgets: 10 }\nexact: no`,
@@ -47,6 +57,20 @@ test('anchors, merges and yes or no work', async () => {
     exact: false,
     sources: [{ name: 'a' }, { name: 'b', instances: { arms: [[1, 0]] } }],
   });
+});
+
+test('a long list is read like a short one', async () => {
+  const means = Array.from({ length: 2000 }, (_, i) => i / 2000);
+  const list = `[${means.join(',\n      ')}]`;
+  const long = paper.replace('[0.5, 0.4]', `&m ${list}\n  - { name: b, means: *m }`);
+  const name = JSON.stringify(means);
+  const { sources } = (await load(long)).experiment;
+  expect(sources.map(({ instances }) => instances)).toEqual(Array(2).fill({ kind: 'listed', arms: [means] }));
+  expect((await load(long.replace('name: b', `name: "${name}"`))).experiment.sources[1].name).toBe(name);
+  expect(await refusalOf(load(long.replace(' 0.5,', ' 5,')))).toContain(
+    'paper.yaml:1003: instances[0].means[1000] is 5',
+  );
+  expect(await refusalOf(load(long.replace('1e-6', '5')))).toContain('paper.yaml:2008: pac.delta[1] is 5');
 });
 
 const nestedAliases = Array.from({ length: 30 }, (_, i) => `a${i + 1}: &a${i + 1} [*a${i}, *a${i}]`).join('\n');
@@ -66,6 +90,20 @@ test.each<[string, string | Uint8Array, string]>([
     '{ "seed": 1,\n"seed": 2 }',
     'paper.yaml:2: at "\\"seed\\": 2 }", this key is given twice.',
   ],
+  [
+    'a bad value in JSON',
+    JSON.stringify(parse(paper.replace('0.4', '4')), null, 1),
+    'paper.yaml:7: instances[0].means[1] is 4',
+  ],
+  ['decimal commas in a list', paper.replace('0.5, 0.4', '0,5, 0,4'), 'paper.yaml:3: 0,5 could be one number or two.'],
+  [
+    'thousands in a list',
+    `${paper}regret: { budgets: [100, 10,500] }`,
+    'paper.yaml:9: 10,500 could be one number or two.',
+  ],
+  ['a no-break space', `seed:\u00A07\n${paper}`, 'has a no-break space'],
+  ['a Markdown fence', `\`\`\`yaml\n${paper}`, 'this is a Markdown fence'],
+  ['a comment with slashes', `// May\n${JSON.stringify(parse(paper), null, 2)}`, 'a comment must start with #'],
   ['an open bracket', paper.replace('0.4]', '0.4'), 'paper.yaml:4: '],
   [
     'a tab',

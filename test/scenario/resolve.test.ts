@@ -50,6 +50,12 @@ describe('a good scenario', () => {
     expect(await experimentOf(flags)).toEqual(await experimentOf({ replicates: 1e6, seed: 7 }));
   });
 
+  test('may spell families, algorithms and methods in any letter case', async () => {
+    const spelt = (family: string, algorithms: string, method: string) =>
+      experimentOf({ ...entry({ family, means: [1, 0] }), regret: { budgets: 10, algorithms }, method });
+    expect(await spelt('Gaussian', ' UCB', 'Pulls')).toEqual(await spelt('gaussian', 'ucb', 'pulls'));
+  });
+
   test('keeps every digit of a long seed', async () => {
     expect((await experimentOf({ seed: '12345678901234567891' })).seed).toBe('12345678901234567891');
   });
@@ -151,7 +157,7 @@ test.each<[object, string]>([
     entry({ means: [0.5, 0.4], sigma: 1 }),
     'sigma does not apply to the bernoulli family. Remove it, or set family to gaussian.',
   ],
-  [entry({ means: [0.5, 0.4], family: 'Gaussian' }), 'Did you mean gaussian?'],
+  [entry({ means: [0.5, 0.4], family: 'gausian' }), 'Did you mean gaussian?'],
   [entry({ means: [0.5, 0.4], family: 'categorical' }), 'means does not apply to the categorical family.'],
   [
     entry({

@@ -60,27 +60,29 @@ export class CellReader {
     return this.read(row, column, this.evident);
   }
 
-  private read(row: Row, column: Column, mark: Mark | undefined): number {
+  /** A cell such as 1,234 or 1.234 is taken only with the separator `trusted`. */
+  private read(row: Row, column: Column, trusted: Mark | undefined): number {
     const cell = row.cells[column.index];
-    if (!this.declared && AMBIGUOUS.test(cell) && !(mark && cell.includes(mark))) {
+    if (!this.declared && AMBIGUOUS.test(cell) && !(trusted && cell.includes(trusted))) {
       const fix = 'Add decimal: "." or decimal: "," under file, to say which is the decimal mark.';
       throw badCell(row, column, `that is ambiguous, since the mark may separate decimals or thousands. ${fix}`);
     }
-    const [likely, other] = this.declared ? [this.declared] : mark === ',' ? COMMA_FIRST : POINT_FIRST;
+    const [likely, other] = this.declared ? [this.declared] : this.evident === ',' ? COMMA_FIRST : POINT_FIRST;
     const value = readWith(likely, cell) ?? (other && readWith(other, cell));
-    if (value !== undefined) return value;
+    // Adding 0 turns −0 into 0, as the JSON that reaches the workers would.
+    if (value !== undefined) return value + 0;
     throw badCell(
       row,
       column,
-      `it must be a number, such as 0${this.declared ?? '.'}5. Correct it, or remove the row.`,
+      `it must be a number${this.declared ? `, with "${this.declared}" as its decimal mark` : ''}. Correct it, or remove the row.`,
     );
   }
 
   count(row: Row, column: Column): number {
-    // A count of 1.000 is more likely a thousand than one, whatever the other cells show.
-    const value = this.read(row, column, undefined);
+    // Beside decimal points, a count of 1,000 is a thousand. One of 1.000 may be a thousand or a formatted 1.
+    const value = this.read(row, column, this.evident === '.' ? ',' : undefined);
     if (Number.isInteger(value) && value >= 0 && !row.cells[column.index].endsWith('%')) return value;
-    throw badCell(row, column, 'it must be a whole number, at least 0.');
+    throw badCell(row, column, 'it must be a whole number, at least 0. Correct it, or check the column.');
   }
 }
 

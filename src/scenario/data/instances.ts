@@ -7,10 +7,11 @@ import { armCountFault, LIMITS } from '../limits.js';
 import { firstRepeat, itemsOf, Mistake, type Path, show } from '../mistake.js';
 import type { DataFile } from '../types.js';
 import { CellReader, type Column, evidentMark } from './cells.js';
+import { refuseLookalikes } from './labels.js';
 import { type Collector, type Layout, layoutOf } from './layouts.js';
 import { DataMistake } from './rows.js';
 import { bodyBatches, columnIndex, findHeader } from './table.js';
-import { refuseTotalsLabel, TotalsWatch } from './totals.js';
+import { TotalsWatch } from './totals.js';
 
 /** By label, in order of first appearance. A file without `group` is one group, with an empty label. */
 type Groups = Map<string, { line: number; collector: Collector }>;
@@ -26,24 +27,28 @@ async function readGroups(text: string, file: DataFile, layout: Layout, path: Pa
   const [group, arm] = [file.group, file.arm].map((name) => (name === undefined ? undefined : columnOf(name)));
 
   const groups: Groups = new Map();
-  const totals = new TotalsWatch(layout.ofCounts);
+  const totals = file.verbatim ? undefined : new TotalsWatch(layout.ofCounts);
   let firstReader: CellReader | undefined;
   for await (const rows of bodyBatches(text, header)) {
     const sample = () => rows.flatMap(({ cells }) => columns.map(({ index }) => cells[index]));
     firstReader ??= new CellReader(file.decimal, evidentMark(sample(), header.delimiter));
     const reader = firstReader;
     for (const row of rows) {
-      refuseTotalsLabel(row);
       const numbers = columns.map((column) =>
         layout.ofCounts ? reader.count(row, column) : reader.number(row, column),
       );
-      totals.see(row, numbers);
+      if (totals && !totals.isData(row, numbers)) continue;
       const label = group ? reader.label(row, group) : '';
-      if (!groups.has(label)) groups.set(label, { line: row.line, collector: layout.collector() });
-      groups.get(label)?.collector.add(row, numbers, columns, arm ? reader.label(row, arm) : '');
+      let found = groups.get(label);
+      if (!found) {
+        found = { line: row.line, collector: layout.collector() };
+        groups.set(label, found);
+      }
+      found.collector.add(row, numbers, columns, arm ? reader.label(row, arm) : '');
     }
   }
-  totals.finish();
+  totals?.finish();
+  if (file.group && !file.verbatim) refuseLookalikes(groups, file.group);
   if (groups.size === 0) throw new DataMistake(header.line, 'there are no rows below the header. Add at least 2 arms.');
   return groups;
 }

@@ -1,8 +1,10 @@
-import type { Arm, FamilyDefinition } from '../../rewards/family.js';
+import type { Arm, Categories, FamilyDefinition } from '../../rewards/family.js';
 import { categoriesOf, meanFault, sum } from '../arms.js';
+import { LIMITS, showLimit } from '../limits.js';
 import { itemsOf, listOf, Mistake, onlyKey, type Path } from '../mistake.js';
 import type { DataFile } from '../types.js';
 import { badCell, type Column } from './cells.js';
+import { refuseLookalikes } from './labels.js';
 import { DataMistake, type Row } from './rows.js';
 import type { WantedColumn } from './table.js';
 
@@ -23,30 +25,53 @@ export interface Layout {
 
 type ArmsOfRow = (row: Row, numbers: number[], columns: Column[]) => Arm[];
 
+function checkRoom(arms: number, { line }: Row): void {
+  if (arms < LIMITS.arms) return;
+  const fix = 'Use group to split the file, or arm and reward if its rows are observations.';
+  throw new DataMistake(line, `this row takes an instance past the limit of ${showLimit(LIMITS.arms)} arms. ${fix}`);
+}
+
 /** For files with a row per arm. A row gives one arm to each instance of its group. */
 const rowPerArm = (armsOf: ArmsOfRow) => (): Collector => {
-  const instances: Arm[][] = [];
+  let instances: Arm[][] | undefined;
   return {
     add(row, numbers, columns) {
-      armsOf(row, numbers, columns).forEach((arm, i) => {
-        instances[i] ??= [];
-        instances[i].push(arm);
-      });
+      const arms = armsOf(row, numbers, columns);
+      instances ??= arms.map(() => []);
+      checkRoom(instances[0].length, row);
+      for (let i = 0; i < arms.length; i++) instances[i].push(arms[i]);
     },
-    finish: () => instances,
+    finish: () => instances ?? [],
   };
 };
 
-function observations(): Collector {
-  const arms = new Map<string, Map<number, number>>();
-  return {
-    add(_row, [reward], _columns, arm) {
-      const tally = arms.get(arm) ?? new Map<number, number>();
-      arms.set(arm, tally.set(reward, (tally.get(reward) ?? 0) + 1));
-    },
-    finish: () => [Array.from(arms.values(), (tally) => categoriesOf([...tally.keys()], [...tally.values()]))],
-  };
+/** The law that draws one of `rewards` at random. */
+function resampled(rewards: number[]): Categories {
+  const values: number[] = [];
+  const counts: number[] = [];
+  for (const reward of new Float64Array(rewards).sort()) {
+    if (reward !== values.at(-1)) counts[values.push(reward) - 1] = 0;
+    counts[values.length - 1]++;
+  }
+  return { values, probabilities: counts.map((count) => count / rewards.length) };
 }
+
+/** For files with a row per observation. */
+const observations = (file: DataFile) => (): Collector => {
+  const arms = new Map<string, { line: number; rewards: number[] }>();
+  return {
+    add(row, [reward], _columns, label) {
+      const arm = arms.get(label);
+      if (arm) return void arm.rewards.push(reward);
+      checkRoom(arms.size, row);
+      arms.set(label, { line: row.line, rewards: [reward] });
+    },
+    finish() {
+      if (!file.verbatim) refuseLookalikes(arms, file.arm as string);
+      return [Array.from(arms.values(), ({ rewards }) => resampled(rewards))];
+    },
+  };
+};
 
 const means =
   (family: FamilyDefinition): ArmsOfRow =>
@@ -96,7 +121,7 @@ export function layoutOf(file: DataFile, family: FamilyDefinition, path: Path): 
   const named = (name: 'mean' | 'successes' | 'trials' | 'reward') =>
     itemsOf<string>(file[name] ?? [], [...path, name]);
   if (key === 'mean') return { numbers: named(key), ofCounts: false, collector: rowPerArm(means(family)) };
-  if (key === 'reward') return { numbers: named(key), ofCounts: false, collector: observations };
+  if (key === 'reward') return { numbers: named(key), ofCounts: false, collector: observations(file) };
   if (key === 'successes') {
     return { numbers: [...named('trials'), ...named(key)], ofCounts: true, collector: rowPerArm(ratios(family)) };
   }

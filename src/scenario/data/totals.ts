@@ -5,43 +5,52 @@ const TOTAL = /^((grand |sub[- ]?)?totals?|totale|totaal|summe|gesamt)\s*:?$/i;
 /** These could also name an arm, so they count only in the last row. */
 const SUMMARY = /^(sum|all|overall|average|avg|mean|median)\s*:?$/i;
 
-const FIX = 'It would be read as data. Remove the row or, if it is data, rename or move it.';
+const FIX = 'Remove the row or, if it is data, add verbatim: true under file.';
 
-function refuseLabel({ cells, line }: Row, words: RegExp, above?: Row): void {
-  const label = cells.find((cell, i) => words.test(cell) && cell !== above?.cells[i]);
-  if (label) throw new DataMistake(line, `${show(label)} looks like a row of totals. ${FIX}`);
-}
+const labelled = ({ line }: Row, label: string) =>
+  new DataMistake(line, `${show(label)} looks like a row of totals. ${FIX}`);
 
-export const refuseTotalsLabel = (row: Row): void => refuseLabel(row, TOTAL);
+const isClose = (a: number, b: number): boolean => Math.abs(a - b) <= 1e-9 * Math.abs(a);
 
-/** Catches a last row of totals, which would otherwise become one more arm. */
+/** Keeps rows of totals from becoming arms. */
 export class TotalsWatch {
+  /** Over the rows of data so far. */
   private readonly sums: number[] = [];
-  private rowsAbove = -1;
+  private rows = 0;
   private above?: Row;
-  private last?: { row: Row; numbers: number[] };
+  private last?: Row;
+  private lastNumbers: number[] = [];
 
   /** Counts that add up are evidence enough. Other numbers, such as 0.1, 0.2 and 0.3, add up by chance. */
   constructor(private readonly ofCounts: boolean) {}
 
-  see(row: Row, numbers: number[]): void {
-    this.last?.numbers.forEach((value, i) => {
-      this.sums[i] = (this.sums[i] ?? 0) + value;
-    });
-    this.rowsAbove++;
-    this.above = this.last?.row;
-    this.last = { row, numbers };
+  /** False for a row that is called Total and does add up. One that does not is refused. */
+  isData(row: Row, numbers: number[]): boolean {
+    const label = row.cells.find((cell) => TOTAL.test(cell));
+    if (label) {
+      if (this.rows >= 2 && numbers.every((value, i) => isClose(value, this.sums[i]))) return false;
+      throw labelled(row, label);
+    }
+    for (let i = 0; i < numbers.length; i++) this.sums[i] = (this.sums[i] ?? 0) + numbers[i];
+    this.rows++;
+    this.above = this.last;
+    this.last = row;
+    this.lastNumbers = numbers;
+    return true;
   }
 
+  /** Refuses a last row that may sum up the others. */
   finish(): void {
-    const { last, above, sums, rowsAbove } = this;
-    if (!last || rowsAbove < 2) return;
-    refuseLabel(last.row, SUMMARY, above);
+    const { last, above, sums } = this;
+    const rowsAbove = this.rows - 1;
+    if (!last || !above || rowsAbove < 2) return;
+    const label = last.cells.find((cell, i) => SUMMARY.test(cell) && cell !== above.cells[i]);
+    if (label) throw labelled(last, label);
     const isSumOver = (divisor: number) =>
-      last.numbers.every((value, i) => Math.abs(value - sums[i] / divisor) <= 1e-9 * Math.abs(value));
-    const unnamed = last.row.cells[0] === '' && above?.cells[0] !== '';
+      this.lastNumbers.every((value, i) => isClose(value, (sums[i] - value) / divisor));
+    const unnamed = last.cells[0] === '' && above.cells[0] !== '';
     if (unnamed ? isSumOver(1) || isSumOver(rowsAbove) : this.ofCounts && rowsAbove > 2 && isSumOver(1)) {
-      throw new DataMistake(last.row.line, `this row is the total or average of those above it. ${FIX}`);
+      throw new DataMistake(last.line, `this row is the total or average of those above it. ${FIX}`);
     }
   }
 }
