@@ -23,6 +23,7 @@ class Bernoulli implements Reward {
   slopeTo(level: number): number {
     const { mean } = this;
     if (level === mean) return 0;
+    if (level <= 0 || level >= 1) return level <= 0 ? -Infinity : Infinity;
     const [lower, upper] = level < mean ? [level, mean] : [mean, level];
     return Math.sign(level - mean) * Math.log1p((upper - lower) / (lower * (1 - upper)));
   }
@@ -46,6 +47,6 @@ export const bernoulli: FamilyDefinition = {
   means: { low: 0, high: 1 },
   centre: 0.5,
   offers: ['sums', 'importance', 'conditional', 'exact'],
-  cost: { sum: 8, pull: 1 },
+  cost: { sum: 50, pull: 1, tabled: 7 },
   create: () => ({ ...boundedFamily(0, 1, (mean) => new Bernoulli(mean as number)), divergence: bernoulliDivergence }),
 };

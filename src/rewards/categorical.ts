@@ -1,4 +1,4 @@
-import { total } from '../math/logs.js';
+import { square, total } from '../math/logs.js';
 import { findRoot } from '../math/roots.js';
 import { AliasTable } from '../random/alias.js';
 import { binomial } from '../random/binomial.js';
@@ -18,6 +18,7 @@ const decimalScale = (values: number[]): number | undefined =>
 
 class Categorical implements Reward {
   readonly mean: number;
+  readonly variance: number;
   private readonly scale: number;
   private readonly units: number[];
   /** The chance of each value, given that no earlier one came up. */
@@ -28,6 +29,10 @@ class Categorical implements Reward {
     const { values, probabilities } = categories;
     const scale = decimalScale(values);
     this.mean = values.length === 1 ? values[0] : expectation(values, probabilities);
+    this.variance = expectation(
+      values.map((value) => square(value - this.mean)),
+      probabilities,
+    );
     this.scale = scale ?? 1;
     this.units = scale ? values.map((value) => Math.round(value * scale)) : values;
     this.chances = probabilities.slice();

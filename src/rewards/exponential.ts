@@ -44,6 +44,7 @@ class Exponential implements Reward {
   }
 
   slopeTo(level: number): number {
+    if (level <= 0 || level === Infinity) return level <= 0 ? -Infinity : Infinity;
     return (level - this.mean) / (level * this.mean);
   }
 

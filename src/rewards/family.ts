@@ -37,6 +37,8 @@ export interface SumLaw {
 /** One arm's rewards. The optional parts exist where its family `offers` them. */
 export interface Reward {
   readonly mean: number;
+  /** Where the mean alone does not give it. */
+  readonly variance?: number;
   /** The sum of n rewards, each one drawn. */
   pulls(random: Random, n: number): number;
   /** The sum of n rewards, drawn in one step from its exact law. */
@@ -79,8 +81,8 @@ export interface FamilyDefinition {
   readonly centre?: number;
   /** What the law allows beyond `pulls`. `conditional` marks a one-parameter exponential family. */
   readonly offers: readonly ('sums' | 'importance' | 'conditional' | 'exact')[];
-  /** Roughly the nanoseconds that one sum and one pull take. They size blocks and the default cap on a row. */
-  readonly cost: { sum: number; pull: number };
+  /** Roughly the nanoseconds that a sum, a pull and a sum from a table take. They size blocks and the default cap on a row. */
+  readonly cost: { sum: number; pull: number; tabled?: number };
   create(options: Options): Family;
 }
 

@@ -4,12 +4,14 @@ import type { Family, Reward, Sampler, SumLaw, Tiltable } from './family.js';
 /** Rewards of `pivot` less the score. It is asked only for what the score's own family offers. */
 class Mirrored implements Reward {
   readonly mean: number;
+  readonly variance: number | undefined;
 
   constructor(
     private readonly score: Reward,
     private readonly pivot: number,
   ) {
     this.mean = pivot - score.mean;
+    this.variance = score.variance;
   }
 
   pulls(random: Random, n: number): number {

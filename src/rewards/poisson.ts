@@ -31,7 +31,10 @@ class Poisson implements Reward {
   }
 
   slopeTo(level: number): number {
-    return level === this.mean ? 0 : Math.log1p((level - this.mean) / this.mean);
+    const { mean } = this;
+    if (level === mean) return 0;
+    if (level <= 0) return -Infinity;
+    return Math.sign(level - mean) * Math.log1p(Math.abs(level - mean) / Math.min(level, mean));
   }
 
   tilt(level: number): { reward: Reward; divergence: number } {
@@ -52,7 +55,7 @@ export const poisson: FamilyDefinition = {
   about: 'Counts; not sub-Gaussian',
   means: { low: 0, high: Infinity },
   offers: ['sums', 'importance', 'conditional', 'exact'],
-  cost: { sum: 8, pull: 6 },
+  cost: { sum: 60, pull: 6, tabled: 10 },
   create: () => ({
     sigma: undefined,
     low: 0,
