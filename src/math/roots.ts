@@ -1,6 +1,6 @@
 /**
  * Where an increasing f crosses 0 in [low, high], or the nearer end if it does not. Regula falsi as modified by
- * Anderson and Björck (1973), with bisection while an end is infinite.
+ * Anderson and Björck (1973), with bisection while one end's value is infinite or dwarfs the other's.
  */
 export function findRoot(f: (x: number) => number, low: number, high: number, tolerance = 1e-13): number {
   let [a, fa] = [low, f(low)];
@@ -9,7 +9,8 @@ export function findRoot(f: (x: number) => number, low: number, high: number, to
   if (fb <= 0) return high;
   for (let step = 0; step < 200; step++) {
     const secant = b - (fb * (b - a)) / (fb - fa);
-    const x = Number.isFinite(fa + fb) && step % 8 < 7 ? secant : (a + b) / 2;
+    const inside = secant > Math.min(a, b) && secant < Math.max(a, b);
+    const x = inside && step % 8 < 7 ? secant : (a + b) / 2;
     const fx = f(x);
     if (Math.abs(fx) <= tolerance || x === a || x === b) return x;
     if (fx > 0 !== fb > 0) {
