@@ -69,5 +69,11 @@ export function betaQuantile(a: number, b: number, level: number): number {
   const [centre, spread] = [Math.log(near / far), Math.sqrt(1 / a + 1 / b)];
   let [low, high] = [centre - 3 * spread, centre - spread];
   if (Math.min(a, b) < 10) [low, high] = [Math.max(low - 8 / near, -700), Math.min(centre + spread, 700)];
-  return logistic(side * findRoot(miss, low, high, 1e-11));
+  // That bracket suits a 95% interval. Other levels may have to widen it.
+  for (;;) {
+    const t = findRoot(miss, low, high, 1e-11 + (1e-15 * (1 + Math.abs(centre))) / spread);
+    if (t === low && low > -700) low -= 2 * (high - low);
+    else if (t === high && high < 700) high += 2 * (high - low);
+    else return logistic(side * t);
+  }
 }
