@@ -88,7 +88,7 @@ class Categorical implements Reward {
     const mass = total(weights);
     return {
       reward: new Categorical({ ...this.categories, probabilities: weights.map((weight) => weight / mass) }),
-      divergence: (level === edge ? 0 : slope * (level - edge)) - Math.log(mass),
+      divergence: Math.max(0, (level === edge ? 0 : slope * (level - edge)) - Math.log(mass)),
     };
   }
 

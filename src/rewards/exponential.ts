@@ -9,7 +9,8 @@ const divergence = (from: number, to: number): number => deviance(to, from) / to
 
 /** The law of the logarithm of a gamma sum, which unlike the sum's own is smooth along a whole axis. */
 function logGammaLaw(shape: number, scale: number): SumLaw {
-  const chance = (x: number): number => Math.min(Math.exp(x) / scale / COUNTLESS, 0.5);
+  // The cap keeps 1 − chance close to 1. It levels the upper tail off at a logarithm of −1e30.
+  const chance = (x: number): number => Math.min(Math.exp(x) / scale / COUNTLESS, 1e-10);
   return {
     discrete: false,
     low: -Infinity,

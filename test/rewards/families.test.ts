@@ -238,6 +238,12 @@ describe('categorical', () => {
     );
   });
 
+  test('rounding makes no divergence negative beside the mean', () => {
+    const reward = rewardOf([1, 2, 3], [0.5, 0.3, 0.2]);
+    for (const step of [-1e-9, -1e-12, 1e-12, 1e-9])
+      expect(reward.tilt(1.7 + step).divergence).toBeGreaterThanOrEqual(0);
+  });
+
   test('the law of a sum keeps its far tails and its holes', () => {
     const law = rewardOf([0, 2, 5], [0.9, 0.099, 0.001]).law(400);
     expectClose(law.logAtLeast(2000), 400 * Math.log(0.001), 1e-13);
@@ -264,4 +270,9 @@ test.each([
 ])('the sub-Gaussian scale of %s is %s', (name, sigma) => {
   for (const minimize of [false, true])
     expect(familyOf({ name, options: CASES[name].options ?? {}, minimize }).sigma).toBe(sigma);
+});
+
+test.each([50, 91, 100, 800])('the upper tail of an exponential sum stays negligible at e^%d', (x) => {
+  const law = familyOf({ name: 'exponential', options: {}, minimize: false }).reward(1).law(3);
+  expect(Math.max(law.logDensity(x), law.logAtLeast(x))).toBeLessThan(-1e20);
 });
