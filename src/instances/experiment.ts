@@ -100,3 +100,11 @@ export function describeRow({ goal, source, algorithm, budget, epsilon, delta }:
   const point = goal === 'regret' ? `T = ${budget}` : `ε = ${epsilon}, δ = ${delta}`;
   return `${algorithm.label} on ${source.name}, ${point}`;
 }
+
+export const algorithmsOf = ({ regret, pac }: Experiment): AlgorithmSpec[] => [
+  ...(regret?.algorithms ?? []),
+  ...(pac?.algorithms ?? []),
+];
+
+export const goalsOf = (experiment: Experiment): Goal[] =>
+  (['regret', 'pac'] as const).filter((goal) => experiment[goal]);

@@ -11,6 +11,11 @@ export interface Instance {
   /** The least gap above 0, or 0 if all arms are equal. */
   minGap: number;
   maxLoss: number;
+  /** What a loss is measured against: the largest gap, or 1 for PAC. */
+  range: number;
+  badArms: number;
+  /** How many distinct Rewards it has. */
+  laws: number;
 }
 
 /** Arms with one law. */
@@ -29,14 +34,18 @@ export function createInstance(family: Family, arms: readonly Arm[], epsilon: nu
   const k = arms.length;
   const rewards = new Array<Reward>(k);
   let best = -Infinity;
+  let laws = 0;
   for (let i = 0; i < k; i++) {
-    rewards[i] = i > 0 && arms[i] === arms[i - 1] ? rewards[i - 1] : family.reward(arms[i]);
+    const repeats = i > 0 && arms[i] === arms[i - 1];
+    rewards[i] = repeats ? rewards[i - 1] : family.reward(arms[i]);
+    laws += +!repeats;
     if (rewards[i].mean > best) best = rewards[i].mean;
   }
   const gaps = new Array<number>(k);
   const losses = Number.isNaN(epsilon) ? gaps : new Array<number>(k);
   let minGap = Infinity;
   let maxLoss = 0;
+  let badArms = 0;
   for (let i = 0; i < k; i++) {
     const { mean } = rewards[i];
     const rounding = ROUNDING * (Math.abs(best) + Math.abs(mean));
@@ -45,8 +54,10 @@ export function createInstance(family: Family, arms: readonly Arm[], epsilon: nu
     if (losses !== gaps) losses[i] = +(gap > epsilon + rounding);
     if (gap > 0 && gap < minGap) minGap = gap;
     if (losses[i] > maxLoss) maxLoss = losses[i];
+    badArms += +(losses[i] > 0);
   }
-  return { arms, rewards, gaps, losses, minGap: minGap < Infinity ? minGap : 0, maxLoss };
+  const range = losses === gaps ? maxLoss : 1;
+  return { arms, rewards, gaps, losses, minGap: minGap < Infinity ? minGap : 0, maxLoss, range, badArms, laws };
 }
 
 /** The distinct laws of an instance, best first. */

@@ -1,0 +1,93 @@
+import type { Group } from '../instances/instance.js';
+import { total } from '../math/logs.js';
+import { gaussLegendre } from '../math/quadrature.js';
+import type { Reward, SumLaw } from '../rewards/family.js';
+
+/** The density of "the highest sum is x, and belongs to a bad arm", weighted by that arm's loss and by 1. */
+export interface Density {
+  logLoss: number;
+  errorPerLoss: number;
+}
+
+const NOTHING: Density = { logLoss: -Infinity, errorPerLoss: 0 };
+
+/** For equal allocation: P(J = i) is the sum over x of f_i(x) ∫₀¹ Π_{j≠i} (F_j(x) − v·f_j(x)) dv. */
+export class Integrand {
+  readonly laws: SumLaw[];
+  readonly discrete: boolean;
+  /** The bad group with the highest mean, or −1. */
+  readonly top: number;
+  readonly arms: number;
+  /** f/F of each group, which is the chance of a tie at x; and the same over the largest among bad groups. */
+  private readonly hazards: number[];
+  private readonly shares: number[];
+
+  constructor(
+    readonly groups: Group[],
+    n: number,
+  ) {
+    this.laws = groups.map(({ reward }) => (reward as Required<Reward>).law(n));
+    this.discrete = this.laws[0].discrete;
+    this.top = groups.findIndex(({ loss }) => loss > 0);
+    this.arms = total(groups.map(({ count }) => count));
+    this.hazards = groups.map(() => 0.5);
+    this.shares = groups.map(() => 0.5);
+  }
+
+  /** ln of the top bad arm's part, were it to win every tie. In an exponential family this is concave. */
+  logEnvelope(x: number): number {
+    const { groups, laws, top } = this;
+    let sum = laws[top].logDensity(x);
+    for (let g = 0; g < laws.length; g++) {
+      const rivals = groups[g].count - +(g === top);
+      if (rivals > 0) sum += rivals * laws[g].logAtMost(x);
+    }
+    return sum;
+  }
+
+  at(x: number): Density {
+    const { groups, laws, hazards, shares, discrete } = this;
+    let logNoneAbove = 0;
+    let logLargest = -Infinity;
+    for (let g = 0; g < laws.length; g++) {
+      const logAtMost = laws[g].logAtMost(x);
+      if (logAtMost === -Infinity) return NOTHING;
+      logNoneAbove += groups[g].count * logAtMost;
+      const bad = groups[g].loss > 0;
+      const logHazard = discrete || bad ? laws[g].logDensity(x) - logAtMost : -Infinity;
+      hazards[g] = discrete ? Math.min(Math.exp(logHazard), 1) : 0;
+      shares[g] = bad ? logHazard : -Infinity;
+      if (shares[g] > logLargest) logLargest = shares[g];
+    }
+    if (logLargest === -Infinity) return NOTHING;
+    for (let g = 0; g < laws.length; g++) shares[g] = groups[g].count * Math.exp(shares[g] - logLargest);
+    const [loss, error] = this.breakTies();
+    return { logLoss: logNoneAbove + logLargest + Math.log(loss), errorPerLoss: error / loss };
+  }
+
+  /** The integral over v. It is a polynomial of degree k − 1 that falls like e^(−v·ties). */
+  private breakTies(): [number, number] {
+    const { groups, hazards, shares } = this;
+    let ties = 0;
+    for (let g = 0; g < groups.length; g++) ties += groups[g].count * hazards[g];
+    const reach = ties > 40 ? 40 / ties : 1;
+    const order = ties > 0 ? Math.ceil(Math.min(this.arms / 2, 3 + 2.8 * Math.sqrt(ties * reach))) : 1;
+    const { nodes, weights } = gaussLegendre(order);
+    let [loss, error] = [0, 0];
+    for (let node = 0; node < order; node++) {
+      const v = reach * nodes[node];
+      let [weight, losses, errors] = [reach * weights[node], 0, 0];
+      for (let g = 0; g < groups.length; g++) {
+        const { count } = groups[g];
+        const beaten = 1 - v * hazards[g];
+        weight *= count === 1 ? beaten : Math.exp(count * Math.log1p(-v * hazards[g]));
+        const share = shares[g] / beaten;
+        losses += share * groups[g].loss;
+        errors += share;
+      }
+      loss += weight * losses;
+      error += weight * errors;
+    }
+    return [loss, error];
+  }
+}

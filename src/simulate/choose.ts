@@ -1,0 +1,60 @@
+import type { Method } from '../instances/experiment.js';
+import { groupsOf, type Instance } from '../instances/instance.js';
+import type { Family, FamilyDefinition } from '../rewards/family.js';
+import { ConditionalKernel, conditionalWork } from './conditional.js';
+import { ImportanceKernel } from './importance.js';
+import type { Kernel } from './kernel.js';
+import { PlainKernel } from './plain.js';
+import { tiltsOf, varianceRatio } from './tilts.js';
+
+export const plainMethod = (method: Method | 'auto', { offers }: FamilyDefinition): 'sums' | 'pulls' =>
+  method !== 'pulls' && offers.includes('sums') ? 'sums' : 'pulls';
+
+/**
+ * Whether plain sampling sees a loss in one replicate of 50 or so. An arm z standard errors behind wins about
+ * exp(−z²/2 − z·crowd) times as often as the best, where the crowd of good arms pushes the highest sum up.
+ */
+function isVisible({ rewards, gaps, losses, range }: Instance, n: number, family: Family): boolean {
+  const best = rewards[gaps.indexOf(0)];
+  const bestVariance = best.variance ?? family.variance(best.mean);
+  let [good, bad, loss] = [0, 0, 0];
+  for (const ofBad of [false, true]) {
+    const crowd = good > 1 ? 0.6 + Math.sqrt(2 * Math.log(good)) : 0.6;
+    for (let arm = 0; arm < gaps.length; arm++) {
+      if (losses[arm] > 0 !== ofBad) continue;
+      const variance = bestVariance + (rewards[arm].variance ?? family.variance(rewards[arm].mean));
+      const evidence = n * gaps[arm] * gaps[arm];
+      if (evidence > 30 * variance) continue;
+      const odds = evidence > 0 ? Math.exp(-evidence / variance / 2 - crowd * Math.sqrt(evidence / variance)) : 1;
+      if (ofBad) bad += odds;
+      else good += odds;
+      loss += odds * losses[arm];
+    }
+  }
+  return bad >= 0.02 * (good + bad) && loss >= 0.001 * range * (good + bad);
+}
+
+/** The kernel for equal allocation with n pulls of each arm. `auto` goes by the instance and n alone. */
+export function equalAllocationKernel(
+  method: Method | 'auto',
+  instance: Instance,
+  n: number,
+  family: Family,
+  definition: FamilyDefinition,
+): Kernel {
+  const { offers } = definition;
+  const plain =
+    method === 'auto'
+      ? instance.maxLoss === 0 || !offers.includes('importance') || isVisible(instance, n, family)
+      : method === 'sums' || method === 'pulls';
+  if (plain) return new PlainKernel(plainMethod(method, definition), instance, n, definition);
+
+  const groups = groupsOf(instance);
+  if (method === 'conditional') return new ConditionalKernel(groups, n);
+  const tilts = tiltsOf(groups, n, offers.includes('conditional'));
+  const importance = new ImportanceKernel(groups, tilts, n, definition);
+  if (method === 'importance' || !offers.includes('conditional') || tilts.length === 0) return importance;
+  // Importance sampling runs the algorithm, so it is kept unless 2% would take it over a fifth of a second.
+  const effort = importance.work * varianceRatio(groups, tilts[0], n);
+  return effort > Math.max(2e4, 2 * conditionalWork(groups.length)) ? new ConditionalKernel(groups, n) : importance;
+}

@@ -1,0 +1,35 @@
+import { BATCH, type Random } from '../random/generator.js';
+import type { FamilyDefinition, Reward, Sampler } from '../rewards/family.js';
+
+/** The most entries in a table that is read `uses` times in a block, beside those of `laws` − 1 other arms. */
+export function roomFor(uses: number, laws: number): number {
+  return uses < 32 ? 0 : Math.min(uses * (uses > BATCH / 2 ? 16 : 3), 2e6 / laws);
+}
+
+/** Roughly the nanoseconds that the sum of n rewards takes, when `laws` arms are drawn from many times. */
+export function sumCost({ cost, offers }: FamilyDefinition, n: number, laws: number): number {
+  if (!offers.includes('sums')) return n * cost.pull;
+  return cost.tabled && 32 + 10 * Math.sqrt(n) < roomFor(BATCH, laws) ? cost.tabled : cost.sum;
+}
+
+/** Sums of n rewards of one arm, from a table where that pays. */
+export class Sums {
+  private room = 0;
+  private table: Sampler | undefined = undefined;
+
+  constructor(
+    readonly reward: Reward,
+    private readonly n: number,
+  ) {}
+
+  tableWithin(room: number): Sampler | undefined {
+    if (room !== this.room) this.table = room > 0 ? this.reward.sampler?.(this.n, room) : undefined;
+    this.room = room;
+    return this.table;
+  }
+
+  draw(random: Random, room: number): number {
+    const table = room === this.room ? this.table : this.tableWithin(room);
+    return table ? table.draw(random) : this.reward.sum(random, this.n);
+  }
+}
