@@ -1,0 +1,31 @@
+import { algorithms } from '../../algorithms/index.js';
+import type { OptionSpecs } from '../../options.js';
+import { families } from '../../rewards/index.js';
+import { EXIT } from '../exit.js';
+
+interface Entry {
+  name: string;
+  about?: string;
+  options?: OptionSpecs;
+}
+
+function describe({ name, about, options = {} }: Entry, ...notes: string[]): string[] {
+  const details = Object.entries(options).map(([option, { about, choices, default: value }]) => {
+    const values = [choices?.join(' or '), value !== undefined && `default ${value}`].filter(Boolean).join('; ');
+    return `${option}: ${about}${values && ` (${values})`}`;
+  });
+  return [`  ${name.padEnd(24)}${about}`, ...[...details, ...notes].map((line) => `${' '.repeat(28)}${line}`)];
+}
+
+export default function list(): number {
+  const withGoal = (goal: string): string[] =>
+    algorithms.filter((algorithm) => algorithm.goal === goal).flatMap((algorithm) => describe(algorithm));
+  const lines = [
+    ['Algorithms for regret (fixed budget)', ...withGoal('regret')],
+    ['Algorithms for pac (fixed confidence)', ...withGoal('pac')],
+    ['Any algorithm also takes label, and sigma: the sub-Gaussian scale that it assumes.'],
+    ['Families', ...families.flatMap((family) => describe(family, `offers ${['pulls', ...family.offers].join(', ')}`))],
+  ];
+  console.log(lines.map((section) => section.join('\n')).join('\n\n'));
+  return EXIT.done;
+}

@@ -1,0 +1,21 @@
+import { InputError } from '../../errors.js';
+import { mergeShards } from '../../library/shards.js';
+import { interruption } from '../exit.js';
+import { exitCodeOf, summaryOf } from '../running.js';
+import { say } from '../terminal.js';
+
+interface Flags {
+  folders: string[];
+  out?: string;
+  partial?: boolean;
+  check?: boolean;
+  quiet?: boolean;
+}
+
+export default async function merge({ folders, out, partial, check, quiet }: Flags): Promise<number> {
+  if (!out && folders.length > 1) throw new InputError('With several folders, say where the tables go: --out DIR.');
+  const signal = interruption('The shards are as they were. Run the same command to merge them.');
+  const published = await mergeShards(folders, { out: out || folders[0], partial, signal });
+  say(quiet, summaryOf(published));
+  return exitCodeOf(published.overview, check);
+}

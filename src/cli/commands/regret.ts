@@ -1,0 +1,8 @@
+import { listIn } from '../flags.js';
+import { type OneInstanceFlags, printOneInstance } from '../one-instance.js';
+
+const MAIN = ['T', 'simple_regret', 'ci_low', 'ci_high', 'exact', 'bound', 'verdict'];
+
+export default function regret(flags: OneInstanceFlags & { budgets: string }): Promise<number> {
+  return printOneInstance(flags, 'regret', { budgets: listIn(flags.budgets) }, MAIN);
+}

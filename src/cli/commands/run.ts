@@ -1,0 +1,40 @@
+import { reuse } from '../../report/summary.js';
+import { type CommonFlags, outOf, shardOf } from '../flags.js';
+import { exitCodeOf, summaryOf, withWorkers } from '../running.js';
+import { loadJob } from '../scenario-file.js';
+import { say } from '../terminal.js';
+
+interface Flags extends CommonFlags {
+  scenario: string;
+  out?: string;
+  seed?: string;
+  check?: boolean;
+  fresh?: boolean;
+  shard?: string;
+  'dry-run'?: boolean;
+}
+
+export default async function run(flags: Flags): Promise<number> {
+  const shard = flags.shard === undefined ? undefined : shardOf(flags.shard);
+  const out = outOf(flags.scenario, flags.out);
+  if (flags['dry-run']) {
+    const { printWork } = await import('../dry-run.js');
+    return printWork(await loadJob(flags), shard, flags.quiet);
+  }
+  const advice = `Finished work is saved. To go on, run the same command${flags.fresh ? ' without --fresh' : ''}.`;
+  const stored = { out, reuse: flags.fresh ? [] : [out] };
+  if (shard) {
+    const overview = await withWorkers(flags, advice, async (options) => {
+      const { runShard } = await import('../../library/shards.js');
+      return runShard(await loadJob(flags), { ...options, ...stored, shard });
+    });
+    say(flags.quiet, [...reuse(overview), `Shard ${flags.shard} is done. When all are, run: bestarm merge ${out}`]);
+    return exitCodeOf(overview, flags.check);
+  }
+  const published = await withWorkers(flags, advice, async (options) => {
+    const { publish } = await import('../../library/publish.js');
+    return publish(await loadJob(flags), { ...options, ...stored });
+  });
+  say(flags.quiet, summaryOf(published));
+  return exitCodeOf(published.overview, flags.check);
+}

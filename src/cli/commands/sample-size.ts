@@ -1,0 +1,40 @@
+import { InputError } from '../../errors.js';
+import { rowAt, rowCount } from '../../instances/experiment.js';
+import { sampleSizeOf } from '../../library/sample-size.js';
+import { EXIT } from '../exit.js';
+import { type FamilyFlags, resolveFlags, splitSigma } from '../flag-scenario.js';
+import { listIn } from '../flags.js';
+import { type Printer, printTable } from '../print-table.js';
+
+interface Flags extends FamilyFlags {
+  arms: string;
+  epsilon: string;
+  delta: string;
+}
+
+const MAIN = ['k', 'epsilon', 'delta', 'sufficient_pulls_per_arm', 'naive_pulls_per_arm', 'sufficient_constant'];
+
+export default async function sampleSize(flags: Flags): Promise<number> {
+  if (!/^(bernoulli|gaussian)$/i.test(flags.family ?? 'bernoulli')) {
+    throw new InputError(
+      `--family is ${JSON.stringify(flags.family)}; the worst instance is known for bernoulli and gaussian.`,
+    );
+  }
+  const [ofFamily, ofAlgorithm] = splitSigma(flags);
+  const { experiment } = await resolveFlags({
+    instances: [{ ...ofFamily, one_best: { arms: listIn(flags.arms), gap: 'worst' } }],
+    pac: {
+      algorithms: [{ name: 'naive', ...ofAlgorithm }],
+      epsilon: listIn(flags.epsilon),
+      delta: listIn(flags.delta),
+    },
+  });
+  let printer: Printer | undefined;
+  for (let index = 0; index < rowCount(experiment); index++) {
+    const size = sampleSizeOf(rowAt(experiment, index));
+    printer ??= printTable(Object.keys(size), rowCount(experiment), MAIN);
+    await printer.write(Object.values(size));
+  }
+  await printer?.end();
+  return EXIT.done;
+}

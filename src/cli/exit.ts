@@ -1,0 +1,12 @@
+export const EXIT = { done: 0, failed: 1, badInput: 2, violated: 3, inconclusive: 4, interrupted: 130 } as const;
+
+/** Aborts on SIGINT or SIGTERM. A second signal ends the process at once. */
+export function interruption(advice: string): AbortSignal {
+  const controller = new AbortController();
+  const stop = (): void => {
+    if (controller.signal.aborted) process.exit(EXIT.interrupted);
+    controller.abort(Object.assign(new Error(`interrupted. ${advice}`.trim()), { name: 'AbortError' }));
+  };
+  process.on('SIGINT', stop).on('SIGTERM', stop);
+  return controller.signal;
+}

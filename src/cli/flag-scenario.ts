@@ -1,0 +1,27 @@
+import type { Resolved } from '../scenario/index.js';
+import type { Path } from '../scenario/mistake.js';
+
+export interface FamilyFlags {
+  family?: string;
+  sigma?: string;
+}
+
+/** The flag behind a key of the scenario that the flags make. */
+function flagAt(path: Path): string {
+  const key = path.findLast((step) => typeof step === 'string') ?? '';
+  const flag = ['algorithms', 'name', 'module'].includes(key) ? 'algorithm' : key.replace('_', '-');
+  if (['', 'instances', 'one-best', 'gap', 'regret', 'pac'].includes(flag)) return 'the command';
+  const position = path.at(-1);
+  return typeof position === 'number' && position > 0 ? `value ${position + 1} of --${flag}` : `--${flag}`;
+}
+
+/** `--sigma` is the noise of Gaussian rewards. With any other family it is what the algorithm assumes. */
+export function splitSigma({ family, sigma }: FamilyFlags): [ofFamily: object, ofAlgorithm: object] {
+  return family?.toLowerCase() === 'gaussian' ? [{ family, sigma }, {}] : [{ family }, { sigma }];
+}
+
+/** Flags are judged as the scenario that they stand for, so they get the same checks and messages. */
+export async function resolveFlags(scenario: object): Promise<Resolved> {
+  const { resolveScenario } = await import('../scenario/index.js');
+  return resolveScenario(scenario, { place: flagAt });
+}

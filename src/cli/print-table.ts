@@ -1,0 +1,36 @@
+import { pipeline } from 'node:stream/promises';
+import type { Cell } from '../plan/result.js';
+import { CsvWriter } from '../report/csv.js';
+import { aligned } from './terminal.js';
+
+export interface Printer {
+  write(cells: Cell[]): unknown;
+  end(): Promise<void>;
+}
+
+/** Aligning takes time with the square of the rows, and nobody reads this many on a screen. */
+const MOST_ALIGNED = 500;
+
+/** Prints a table on standard output: as CSV or, on a terminal, its `main` columns aligned. */
+export function printTable(columns: string[], rowCount: number, main = columns): Printer {
+  if (process.stdout.isTTY && rowCount <= MOST_ALIGNED) {
+    const rows: Cell[][] = [];
+    return {
+      write: (cells) => rows.push(main.map((column) => cells[columns.indexOf(column)])),
+      end: async () => console.log(await aligned(main, rows)),
+    };
+  }
+  // The header waits for the first row, so that a run which fails at once prints no table.
+  const writer = new CsvWriter(columns);
+  let printed: Promise<void> | undefined;
+  return {
+    write(cells) {
+      printed ??= pipeline(writer.stream, process.stdout, { end: false });
+      return writer.write(cells);
+    },
+    async end() {
+      writer.stream.end();
+      await printed;
+    },
+  };
+}

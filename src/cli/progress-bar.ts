@@ -1,0 +1,40 @@
+import { createRequire } from 'node:module';
+import type { SingleBar } from 'cli-progress';
+import { duration } from '../report/summary.js';
+import type { Progress } from '../run/progress.js';
+
+export interface ProgressDisplay {
+  update(progress: Progress): void;
+  stop(): void;
+}
+
+function createBar(): SingleBar {
+  const { SingleBar: Bar, Presets } = createRequire(import.meta.url)('cli-progress') as typeof import('cli-progress');
+  const options = { format: '{bar} {text}', barsize: 30, clearOnComplete: true, linewrap: true, gracefulExit: false };
+  const bar = new Bar(options, Presets.shades_classic);
+  bar.start(1, 0, { text: '' });
+  return bar;
+}
+
+/** A bar on a terminal. In a log, plain lines that come less often as the run goes on. A short run shows nothing. */
+export function showProgress(quiet: boolean | undefined): ProgressDisplay {
+  const start = performance.now();
+  let bar: SingleBar | undefined;
+  let due = process.stderr.isTTY ? 0.4 : 2;
+  return {
+    update({ rows, totalRows, fraction, reusedFraction }) {
+      const seconds = (performance.now() - start) / 1000;
+      if (quiet || seconds < due) return;
+      const left = (seconds * (1 - fraction)) / (fraction - reusedFraction);
+      const text = `${Math.floor(100 * fraction)}%, ${rows} of ${totalRows} rows${left < Infinity ? `, about ${duration(left)} left` : ''}`;
+      if (process.stderr.isTTY) {
+        bar ??= createBar();
+        bar.update(fraction, { text });
+      } else {
+        console.error(text);
+        due = seconds + Math.min(seconds, 300);
+      }
+    },
+    stop: () => bar?.stop(),
+  };
+}

@@ -1,0 +1,17 @@
+import { existsSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { type Job, jobOf } from '../library/job.js';
+import { titleOf } from './flags.js';
+
+/** A path as given, or else the shipped scenario of that name. */
+export function scenarioPath(given: string): string {
+  if (existsSync(given)) return given;
+  const name = /^(?:scenarios\/)?([\w-]+)(?:\.yaml)?$/.exec(given)?.[1];
+  const shipped = fileURLToPath(new URL(`../../../scenarios/${name}.yaml`, import.meta.url));
+  return existsSync(shipped) ? shipped : given;
+}
+
+export async function loadJob({ scenario, seed }: { scenario: string; seed?: string }): Promise<Job> {
+  const { loadScenario } = await import('../scenario/index.js');
+  return jobOf(await loadScenario(scenarioPath(scenario), { seed }), titleOf(scenario));
+}

@@ -1,0 +1,116 @@
+import type { Options } from 'yargs';
+
+/** What `--help` says of a command. The command itself, in commands/, is loaded only when it runs. */
+export interface Command {
+  usage: string;
+  about: string;
+  positional?: [name: string, about: string];
+  options: Record<string, Options>;
+  examples: string[];
+}
+
+const value = (describe: string, more: Options = {}): Options => ({ type: 'string', nargs: 1, describe, ...more });
+const needed = (describe: string): Options => value(describe, { demandOption: true });
+const toggle = (describe: string): Options => ({ type: 'boolean', describe });
+
+const quiet = toggle('Print no progress and no summary');
+const common = { threads: value('Worker threads (default: the cores this process may use)'), quiet };
+const scenario: Command['positional'] = ['scenario', 'A YAML or JSON file, or the name of a shipped scenario'];
+const out = value('The output folder (default: output/NAME for NAME.yaml)');
+const seed = value("Overrides the scenario's seed");
+const check = toggle('Exit with 3 if a row is violated, else with 4 if one is inconclusive');
+
+const family = {
+  family: value('The reward family (default: bernoulli)'),
+  sigma: value('The standard deviation of Gaussian rewards (default: 1); for others, the σ that is assumed'),
+};
+const confidence = {
+  epsilon: needed('How far behind the best an arm may be, such as 0.1; or a list'),
+  delta: needed('The failure rates to allow, such as 0.1,0.01'),
+};
+const means = needed("The arms' means, such as 0.5,0.4");
+const sampling = (algorithm: string): Command['options'] => ({
+  ...family,
+  algorithm: value(`Names from "bestarm list", or your own .ts, .js or .mjs file (default: ${algorithm})`),
+  seed: value('A number or text (default: 2027)'),
+  precision: value('The 95% half-width over the estimate at which a row stops (default: 0.02)'),
+  replicates: value('Exactly this many replicates a row, instead of a precision'),
+  'max-replicates': value('With a precision: the most replicates of a row'),
+  method: value('auto, sums, pulls, importance or conditional (default: auto)'),
+  exact: toggle('Compute the true values too; --no-exact does not'),
+  check,
+  ...common,
+});
+
+export const COMMANDS: Command[] = [
+  {
+    usage: 'run <scenario>',
+    about: 'Run a scenario into a folder of tables and figures. To rerun is to resume',
+    positional: scenario,
+    options: {
+      out,
+      seed,
+      check,
+      fresh: toggle('Reuse no stored work'),
+      shard: value('Run one share, as I/N with I from 0; join the shares with merge'),
+      'dry-run': toggle('Print the rows and the most work that each may take, and run nothing'),
+      ...common,
+    },
+    examples: ['lectures', 'paper.yaml --out results --check'],
+  },
+  {
+    usage: 'regret',
+    about: 'Print simple regret against T for one instance',
+    options: { means, budgets: needed('The values of T, such as 100,1000'), ...sampling('uniform') },
+    examples: ['--means 0.5,0.4 --budgets 100,1000,1e5'],
+  },
+  {
+    usage: 'pac',
+    about: 'Print the PAC failure rate against δ for one instance',
+    options: {
+      means,
+      ...confidence,
+      'max-pulls': value('Where a replicate of an adaptive algorithm is cut off'),
+      ...sampling('naive'),
+    },
+    examples: ['--means 0.6,0.4 --epsilon 0.1 --delta 0.1,0.01'],
+  },
+  {
+    usage: 'sample-size',
+    about: 'Print the fewest pulls per arm that meet δ on every instance',
+    options: { arms: needed('The number of arms; or a list'), ...confidence, ...family, ...common },
+    examples: ['--arms 10 --epsilon 0.1 --delta 0.05'],
+  },
+  {
+    usage: 'plot <folder>',
+    about: "Redraw a folder's figures from its tables",
+    positional: ['folder', 'The output folder of a run'],
+    options: { x: value('For a sweep, the column along the x axis', { choices: ['min_gap', 'k'] }), ...common },
+    examples: ['output/sweep --x k'],
+  },
+  {
+    usage: 'merge <folders..>',
+    about: 'Join shards into the files that one run would have written',
+    positional: ['folders', 'The output folders of the shards'],
+    options: {
+      out: value('The output folder (default: the folder given, if there is one)'),
+      partial: toggle('Write the rows that are finished, even if shards are missing'),
+      check,
+      ...common,
+    },
+    examples: ['output/paper', 'node1 node2 --out results'],
+  },
+  {
+    usage: 'bench [scenario]',
+    about: 'Measure throughput, speed-up and efficiency by thread count',
+    positional: ['scenario', 'The work to time (default: a built-in workload)'],
+    options: {
+      threads: value('The thread counts, such as 1,2,4 (default: doubling up to all cores)'),
+      repeats: value('Timings at each count (default: 3)'),
+      out: value('A folder for bench.csv and its figure (default: output/bench)'),
+      quiet,
+    },
+    examples: ['--threads 1,2,4 --repeats 3'],
+  },
+  { usage: 'list', about: 'List the algorithms and families, with their options', options: common, examples: [] },
+];

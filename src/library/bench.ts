@@ -1,0 +1,137 @@
+import { createHash } from 'node:crypto';
+import { performance } from 'node:perf_hooks';
+import { CsvWriter } from '../report/csv.js';
+import { Pool } from '../run/pool.js';
+import { resolveScenario } from '../scenario/index.js';
+import type { OutputFolder } from '../store/output-folder.js';
+import { type Job, jobOf } from './job.js';
+import { runInMemory } from './run.js';
+
+export interface Timing {
+  seconds: number;
+  replicates: number;
+  /** The share of the time for which the coordinator's thread was busy. */
+  coordinatorShare: number;
+  checksum: string;
+}
+
+/** The timings at one thread count. Figures are medians over the repeats. */
+export interface Scaling {
+  threads: number;
+  replicates_per_second: number;
+  /** Over the fewest threads measured, with the slowest and the fastest repeat. */
+  speedup: number;
+  speedup_low: number;
+  speedup_high: number;
+  efficiency: number;
+  seconds: number;
+  /** The slowest repeat less the fastest, over the median. */
+  spread: number;
+  coordinator_share: number;
+  repeats: number;
+  /** Of every cell of every table. Repeats that differ would each add theirs. */
+  checksum: string;
+}
+
+export const BENCH_FILES = ['bench.csv', 'bench.svg', 'bench.pdf', 'bench.vl.json'];
+
+/** Uniform exploration on 20 Bernoulli arms with 100 pulls each, long enough to keep `threads` busy for a moment. */
+export async function standardWorkload(threads: number): Promise<Job> {
+  const instances = [{ means: { from: 0.5, to: 0.3, count: 20 } }];
+  const replicates = Math.round(1.5e7 * Math.sqrt(threads));
+  return jobOf(await resolveScenario({ instances, regret: { budgets: 2000 }, method: 'sums', replicates }));
+}
+
+/** One run, with no stored work and no files. */
+export async function time(job: Job, pool: Pool, signal?: AbortSignal): Promise<Timing> {
+  const hash = createHash('sha256');
+  const before = performance.eventLoopUtilization();
+  const { replicates } = await runInMemory(job, { pool, signal }, () => (cells) => hash.update(JSON.stringify(cells)));
+  const { idle, active, utilization } = performance.eventLoopUtilization(before);
+  return {
+    seconds: (idle + active) / 1000,
+    replicates,
+    coordinatorShare: utilization,
+    checksum: hash.digest('hex').slice(0, 12),
+  };
+}
+
+export function median(values: number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+const rounded = (x: number): number => Number(x.toPrecision(4));
+
+export interface ScalingOptions {
+  signal?: AbortSignal;
+  onTiming?(threads: number, seconds: number): void;
+}
+
+/** The counts take turns, so that a machine whose speed drifts treats them alike. */
+export async function measureScaling(
+  job: Job,
+  counts: number[],
+  repeats: number,
+  options: ScalingOptions,
+): Promise<Scaling[]> {
+  const pools = counts.map((threads) => new Pool(threads));
+  const timings = counts.map((): Timing[] => []);
+  try {
+    for (const pool of pools) await warmUp(job, pool, options.signal);
+    for (let repeat = 0; repeat < repeats; repeat++) {
+      for (const [i, pool] of pools.entries()) {
+        timings[i].push(await time(job, pool, options.signal));
+        options.onTiming?.(pool.threads, timings[i][repeat].seconds);
+      }
+    }
+  } finally {
+    await Promise.all(pools.map((pool) => pool.close()));
+  }
+  const base = median(timings[0].map(({ seconds }) => seconds));
+  return timings.map((runs, i) => {
+    const times = runs.map(({ seconds }) => seconds);
+    const [seconds, fastest, slowest] = [median(times), Math.min(...times), Math.max(...times)];
+    return {
+      threads: counts[i],
+      replicates_per_second: rounded(runs[0].replicates / seconds),
+      speedup: rounded(base / seconds),
+      speedup_low: rounded(base / slowest),
+      speedup_high: rounded(base / fastest),
+      efficiency: rounded((base * counts[0]) / (seconds * counts[i])),
+      seconds: rounded(seconds),
+      spread: rounded((slowest - fastest) / seconds),
+      coordinator_share: rounded(median(runs.map(({ coordinatorShare }) => coordinatorShare))),
+      repeats,
+      checksum: [...new Set(runs.map(({ checksum }) => checksum))].join(' '),
+    };
+  });
+}
+
+/** Starts the threads and lets their compilers settle, on the first second of the job. */
+export async function warmUp(job: Job, pool: Pool, signal?: AbortSignal): Promise<void> {
+  const enough = new AbortController();
+  const timer = setTimeout(() => enough.abort(), 1000 + 20 * pool.threads);
+  await time(job, pool, AbortSignal.any(signal ? [signal, enough.signal] : [enough.signal]))
+    .catch((error) => {
+      if (error !== enough.signal.reason) throw error;
+    })
+    .finally(() => clearTimeout(timer));
+  await pool.idle();
+}
+
+export async function saveScaling(rows: Scaling[], folder: OutputFolder): Promise<void> {
+  const writer = new CsvWriter(Object.keys(rows[0]));
+  const saved = folder.write('bench.csv', writer.stream);
+  for (const row of rows) await writer.write(Object.values(row));
+  writer.stream.end();
+  await saved;
+  const { drawScaling } = await import('../report/figures/index.js');
+  const points = rows.map(({ threads, speedup, speedup_low: low, speedup_high: high }) => ({
+    threads,
+    speedup,
+    low,
+    high,
+  }));
+  for (const { name, content } of await drawScaling(points)) await folder.write(name, [content]);
+}

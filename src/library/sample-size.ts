@@ -1,0 +1,48 @@
+import { directPulls, naivePulls } from '../algorithms/fixed-confidence/naive.js';
+import { sufficientPulls, worstFailure } from '../exact/worst-case.js';
+import { mostArms, type Row } from '../instances/experiment.js';
+import { settingOf } from '../instances/setting.js';
+import { square } from '../math/logs.js';
+
+export interface SampleSize {
+  family: string;
+  k: number;
+  epsilon: number;
+  delta: number;
+  /** The fewest that meet δ on every instance. */
+  sufficient_pulls_per_arm: number;
+  /** What the formulas ask: Naive with the constants 2 and 4, and the bound on a difference of two means. */
+  naive_pulls_per_arm: number;
+  paper_pulls_per_arm: number;
+  direct_pulls_per_arm: number;
+  /** The constant with which Naive would pull just enough. */
+  sufficient_constant: number;
+  /** With the sufficient pulls: the failure rate on the worst instance, and its best mean where that matters. */
+  worst_failure_rate: number;
+  worst_best_mean: number | null;
+}
+
+const rounded = (x: number, digits: number): number => Number(x.toPrecision(digits));
+
+/** How far Naive's constant can fall, for the arms, ε and δ of a PAC row. */
+export function sampleSizeOf(row: Row): SampleSize {
+  const { epsilon, delta, source } = row;
+  const k = mostArms(source);
+  const setting = settingOf(row, k);
+  const sufficient = sufficientPulls(source.family, k, epsilon, delta, directPulls(setting));
+  const { logFailure, best } = worstFailure(source.family, k, sufficient, epsilon);
+  const pullsPerConstant = square((2 * setting.sigma) / epsilon) * (Math.log(2 * k) - Math.log(delta));
+  return {
+    family: source.family.name,
+    k,
+    epsilon,
+    delta,
+    sufficient_pulls_per_arm: sufficient,
+    naive_pulls_per_arm: naivePulls(setting, 2),
+    paper_pulls_per_arm: naivePulls(setting, 4),
+    direct_pulls_per_arm: directPulls(setting),
+    sufficient_constant: rounded(sufficient / pullsPerConstant, 6),
+    worst_failure_rate: rounded(Math.exp(logFailure), 6),
+    worst_best_mean: best === undefined ? null : rounded(best, 3),
+  };
+}

@@ -1,0 +1,74 @@
+import { codeOf, messageOf, RunError } from '../errors.js';
+import { Overview } from '../report/overview.js';
+import { Coordinator, type Delivery } from '../run/coordinator.js';
+import type { Pool } from '../run/pool.js';
+import type { Progress } from '../run/progress.js';
+import { Ledger } from '../store/ledger.js';
+import type { Shard } from '../store/ledger-folder.js';
+import type { Job } from './job.js';
+
+export interface SessionOptions {
+  pool?: Pool;
+  /** The output folder that holds the ledger, and the folders whose ledgers may be reused. */
+  out?: string;
+  reuse?: string[];
+  shard?: Shard;
+  signal?: AbortSignal;
+  onProgress?(progress: Progress): void;
+}
+
+export interface Session {
+  ledger: Ledger;
+  overview: Overview;
+  signal: AbortSignal;
+  /** Every row, in order, as it is finished. */
+  rows(): AsyncGenerator<Delivery>;
+}
+
+function explained(error: unknown, out: string | undefined): unknown {
+  if (!out || !/^E[A-Z]+$/.test(codeOf(error) ?? '')) return error;
+  const fix = ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(codeOf(error) as string) ? 'Make room' : 'Put that right';
+  return new RunError(`Could not write to ${out} (${messageOf(error)}). ${fix}, and run the same command to go on.`);
+}
+
+/** Opens and locks a job's ledger for `use`. However that ends, finished work is written and the lock released. */
+export async function inSession<T>(
+  job: Job,
+  options: SessionOptions,
+  use: (session: Session) => Promise<T>,
+): Promise<T> {
+  const { pool, out, reuse = [], shard, onProgress } = options;
+  const lockWatch = new AbortController();
+  const signal = options.signal ? AbortSignal.any([options.signal, lockWatch.signal]) : lockWatch.signal;
+  let [ledger, unlock] = [new Ledger(), async (): Promise<void> => {}];
+  try {
+    if (out !== undefined) {
+      const { openLedger } = await import('../store/ledger-folder.js');
+      [ledger, unlock] = await openLedger(out, { shard, reuse, signal, onLockLost: (error) => lockWatch.abort(error) });
+    }
+    const overview = new Overview();
+    async function* rows(): AsyncGenerator<Delivery> {
+      const coordinator = new Coordinator(job.experiment, {
+        ledger,
+        engine: job.engine,
+        pool,
+        shard,
+        signal,
+        onProgress,
+      });
+      for await (const delivery of coordinator.rows()) {
+        overview.count(delivery);
+        yield delivery;
+      }
+    }
+    try {
+      return await use({ ledger, overview, signal, rows });
+    } finally {
+      ledger.close();
+    }
+  } catch (error) {
+    throw explained(error, out);
+  } finally {
+    await unlock();
+  }
+}

@@ -1,0 +1,78 @@
+import { InputError } from '../errors.js';
+import type { Overview } from '../report/overview.js';
+import { jobDigest } from '../run/keys.js';
+import { loadJob, recordShard, type Shard, type ShardState, saveJob, shardStates } from '../store/ledger-folder.js';
+import type { Job } from './job.js';
+import { type Published, publish } from './publish.js';
+import { inSession, type SessionOptions } from './session.js';
+
+/** Does one shard's share of a job. It writes to the ledger alone. */
+export function runShard(job: Job, options: SessionOptions & { out: string; shard: Shard }): Promise<Overview> {
+  return inSession(job, options, async ({ ledger, overview, rows }) => {
+    const state = { ...options.shard, job: jobDigest(job.experiment, job.engine), started: Date.now(), done: false };
+    await saveJob(options.out, state.job, job);
+    recordShard(ledger, state);
+    for await (const _ of rows());
+    recordShard(ledger, { ...state, done: true });
+    return overview;
+  });
+}
+
+const unfinishedAmong = (states: ShardState[], count: number): number[] => {
+  const done = new Set(states.filter((state) => state.done && state.count === count).map(({ index }) => index));
+  return Array.from({ length: count }, (_, index) => index).filter((index) => !done.has(index));
+};
+
+/** The shards of `count` that have yet to finish this job in `out`. */
+export async function unfinishedShards(job: Job, out: string, count: number): Promise<number[]> {
+  const digest = jobDigest(job.experiment, job.engine);
+  return unfinishedAmong(
+    (await shardStates(out)).filter((state) => state.job === digest),
+    count,
+  );
+}
+
+type Found = ShardState & { folder: string };
+
+const latestOf = (shards: Found[]): Found => shards.reduce((a, b) => (b.started > a.started ? b : a));
+
+/** A folder that was split in several ways over time stands for the latest. */
+async function shardsIn(folder: string): Promise<Found[]> {
+  const shards = (await shardStates(folder)).map((state) => ({ ...state, folder }));
+  if (shards.length > 0) return shards.filter(({ count }) => count === latestOf(shards).count);
+  throw new InputError(`${folder} holds no shards. Give the folders that \`bestarm run --shard I/N\` wrote to.`);
+}
+
+const nameOf = ({ index, count, folder }: Found): string => `shard ${index}/${count} in ${folder}`;
+
+export interface MergeOptions {
+  out: string;
+  /** Writes the rows that are finished, even if shards are missing. */
+  partial?: boolean;
+  signal?: AbortSignal;
+}
+
+/** Joins shards into the files that one run would have written. It computes nothing. */
+export async function mergeShards(folders: string[], { out, partial, signal }: MergeOptions): Promise<Published> {
+  const shards = (await Promise.all(folders.map(shardsIn))).flat();
+  const latest = latestOf(shards);
+  const foreign = shards.find(({ job, count }) => job !== latest.job || count !== latest.count);
+  if (foreign) {
+    const fault = foreign.job === latest.job ? 'a different number of shards' : 'a different scenario, seed or version';
+    throw new InputError(
+      `The ${nameOf(foreign)} is from ${fault} than ${nameOf(latest)}. Leave one out, or run it again.`,
+    );
+  }
+  const missing = unfinishedAmong(shards, latest.count).map((index) => `${index}/${latest.count}`);
+  const named = `Missing or unfinished: shard${missing.length > 1 ? 's' : ''} ${missing.join(', ')}.`;
+  if (missing.length > 0 && !partial) {
+    throw new InputError(
+      `${named} Run ${missing.length > 1 ? 'them' : 'it'}, or add --partial for the rows finished so far.`,
+    );
+  }
+  const job = await loadJob<Job>(latest.folder, latest.job);
+  const published = await publish(job, { out, reuse: folders, partial: missing.length > 0, signal });
+  if (missing.length > 0)
+    published.notes.push(`Partial tables: ${published.overview.rows.missing} rows are left out. ${named}`);
+  return published;
+}

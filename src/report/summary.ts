@@ -1,0 +1,49 @@
+import { NO_EXACT } from '../simulate/cost.js';
+import type { Finding, Overview } from './overview.js';
+
+export const plural = (count: number, noun: string): string =>
+  `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+
+export function duration(seconds: number): string {
+  if (seconds < 100) return `${seconds < 10 ? seconds.toFixed(1) : Math.round(seconds)} s`;
+  if (seconds < 6000) return `${Math.round(seconds / 60)} min`;
+  return seconds < 172_800 ? `${(seconds / 3600).toFixed(1)} h` : `${Math.round(seconds / 86_400)} days`;
+}
+
+const where = ({ rows, first }: Finding): string => `${plural(rows, 'row')} (${rows > 1 ? 'first: ' : ''}${first})`;
+
+/** What a user should know before trusting the tables. */
+export function caveats({ findings, withoutExact, cappedReplicates }: Overview): string[] {
+  const { violated, inconclusive, imprecise, capped } = findings;
+  const lines = [
+    violated && `Violated: ${where(violated)}.`,
+    inconclusive && `Inconclusive: ${where(inconclusive)}.`,
+    imprecise &&
+      `Short of the precision: ${where(imprecise)}. The intervals hold; raise max_replicates to narrow them.`,
+    capped &&
+      `Capped by max_pulls: ${plural(cappedReplicates, 'replicate')} in ${where(capped)}. They count as failures in ci_high and against holds, and pulls is too low.`,
+    ...(['law', 'costly'] as const).map(
+      (reason) =>
+        withoutExact[reason] && `No exact value in ${plural(withoutExact[reason], 'row')}: ${NO_EXACT[reason]}.`,
+    ),
+  ];
+  return lines.filter((line) => typeof line === 'string');
+}
+
+export function reuse({ rows: { reused, resumed, computed } }: Overview): string[] {
+  if (reused + resumed === 0) return [];
+  return [`Reused ${plural(reused, 'finished row')} and parts of ${resumed} more; ${computed} computed anew.`];
+}
+
+export function verdictCounts({ verdicts }: Overview): string[] {
+  return Object.entries(verdicts).map(([goal, counts]) => {
+    const entries = Object.entries(counts);
+    const rows = entries.reduce((sum, [, count]) => sum + count, 0);
+    return `${goal}.csv: ${plural(rows, 'row')}: ${entries.map(([verdict, count]) => `${count} ${verdict}`).join(', ')}`;
+  });
+}
+
+export function disagreement({ findings: { disagrees } }: Overview): string | undefined {
+  if (!disagrees) return undefined;
+  return `The simulation disagrees with the exact value in ${where(disagrees)}. Do not use these results; please report the scenario.`;
+}
