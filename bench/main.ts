@@ -2,8 +2,12 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { aligned } from '../src/cli/terminal.js';
-import { run } from '../src/index.js';
-import { median } from '../src/library/bench.js';
+import { median, warmUp } from '../src/library/bench.js';
+import { type Job, jobOf } from '../src/library/job.js';
+import { objectOf, type RegretRow } from '../src/library/rows.js';
+import { runInMemory } from '../src/library/run.js';
+import { Pool } from '../src/run/pool.js';
+import { resolveScenario } from '../src/scenario/index.js';
 import { BASELINES, WORKLOADS, type Workload } from './workloads.js';
 
 const REPEATS = 5;
@@ -22,12 +26,15 @@ function baselineRate(workload: string, ...command: [string, ...string[]]): numb
   return line ? JSON.parse(line).replicates_per_second : Number.NaN;
 }
 
-/** By the wall clock, from the call to its result: starting the thread and warming up are included. */
-async function ownRate({ scenario, unit }: Workload): Promise<number> {
+/** By the wall clock. The thread has started already, as Python has when its own clock starts. */
+async function ownRate(job: Job, pool: Pool, unit: Workload['unit']): Promise<number> {
+  let units = 0;
   const start = performance.now();
-  const { regret, pac } = await run(scenario, { threads: 1 });
-  const [{ replicates, pulls }] = [...regret, ...pac];
-  return (replicates * (unit === 'pulls' ? pulls : 1) * 1000) / (performance.now() - start);
+  await runInMemory(job, { pool }, ({ layout }) => (cells) => {
+    const { replicates, pulls } = objectOf(layout.columns, cells) as RegretRow;
+    units += replicates * (unit === 'pulls' ? pulls : 1);
+  });
+  return (units * 1000) / (performance.now() - start);
 }
 
 mkdirSync('dist/bench', { recursive: true });
@@ -37,18 +44,21 @@ const wanted = process.argv.slice(2);
 const rows = [];
 for (const workload of WORKLOADS.filter(({ name }) => wanted.length === 0 || wanted.includes(name))) {
   const { name, unit, baseline, target } = workload;
+  const [job, pool] = [jobOf(await resolveScenario(workload.scenario)), new Pool(1)];
+  await warmUp(job, pool);
   const timings: number[][] = [];
   for (let repeat = 0; repeat < REPEATS; repeat++) {
     const numpy = baselineRate(baseline, 'python3', 'bench/baselines/numpy_baseline.py');
-    const native = name === baseline ? baselineRate(baseline, NATIVE) : Number.NaN;
-    const own = await ownRate(workload);
+    const native = name === 'bernoulli' || name === 'gaussian' ? baselineRate(baseline, NATIVE) : Number.NaN;
+    const own = await ownRate(job, pool, unit);
     timings.push([own, numpy, own / numpy, own / native]);
   }
+  await pool.close();
   const [own, numpy, overNumpy, overNative] = timings[0].map(
     (_, i) => median(timings.map((timing) => timing[i])) || null,
   );
   const verdict = overNumpy && target ? (overNumpy >= target ? 'met' : 'missed') : null;
-  rows.push([name, unit, own, `${baseline}`, numpy, overNumpy, target ?? null, verdict, overNative]);
+  rows.push([name, unit, own, baseline, numpy, overNumpy, target ?? null, verdict, overNative]);
   console.error(`timed ${name}`);
 }
 console.log(

@@ -37,6 +37,8 @@ export interface Setting {
 export interface Problem extends Setting {
   /** Each arm's distance from the best mean, in the order of the arms. */
   readonly gaps: readonly number[];
+  /** The least gap above 0, or 0 if all arms are equal. */
+  readonly minGap: number;
 }
 
 /** Plays one replicate and returns the recommended arm. */

@@ -14,6 +14,8 @@ export interface Instance {
   /** What a loss is measured against: the largest gap, or 1 for PAC. */
   range: number;
   badArms: number;
+  /** The first arm with the highest mean. */
+  best: number;
   /** How many distinct Rewards it has. */
   laws: number;
 }
@@ -29,27 +31,31 @@ export interface Group {
 /** Two means that differ by this share of their size differ only by rounding. */
 const ROUNDING = 16 * Number.EPSILON;
 
-/** `epsilon` is NaN for simple regret. Neighbouring arms with one mean share their Reward. */
-export function createInstance(family: Family, arms: readonly Arm[], epsilon: number): Instance {
+/** `epsilon` is NaN for simple regret. Neighbours with one mean share their Reward. `spent` gives up its memory. */
+export function createInstance(family: Family, arms: readonly Arm[], epsilon: number, spent?: Instance): Instance {
   const k = arms.length;
   const rewards = new Array<Reward>(k);
-  let best = -Infinity;
+  let top = -Infinity;
+  let best = 0;
   let laws = 0;
   for (let i = 0; i < k; i++) {
     const repeats = i > 0 && arms[i] === arms[i - 1];
     rewards[i] = repeats ? rewards[i - 1] : family.reward(arms[i]);
     laws += +!repeats;
-    if (rewards[i].mean > best) best = rewards[i].mean;
+    if (rewards[i].mean > top) {
+      top = rewards[i].mean;
+      best = i;
+    }
   }
-  const gaps = new Array<number>(k);
+  const gaps = spent?.gaps.length === k ? spent.gaps : new Array<number>(k);
   const losses = Number.isNaN(epsilon) ? gaps : new Array<number>(k);
   let minGap = Infinity;
   let maxLoss = 0;
   let badArms = 0;
   for (let i = 0; i < k; i++) {
     const { mean } = rewards[i];
-    const rounding = ROUNDING * (Math.abs(best) + Math.abs(mean));
-    const gap = best - mean > rounding ? best - mean : 0;
+    const rounding = ROUNDING * (Math.abs(top) + Math.abs(mean));
+    const gap = top - mean > rounding ? top - mean : 0;
     gaps[i] = gap;
     if (losses !== gaps) losses[i] = +(gap > epsilon + rounding);
     if (gap > 0 && gap < minGap) minGap = gap;
@@ -57,7 +63,7 @@ export function createInstance(family: Family, arms: readonly Arm[], epsilon: nu
     badArms += +(losses[i] > 0);
   }
   const range = losses === gaps ? maxLoss : 1;
-  return { arms, rewards, gaps, losses, minGap: minGap < Infinity ? minGap : 0, maxLoss, range, badArms, laws };
+  return { arms, rewards, gaps, losses, minGap: minGap < Infinity ? minGap : 0, maxLoss, range, badArms, best, laws };
 }
 
 /** The distinct laws of an instance, best first. */

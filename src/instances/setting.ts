@@ -1,4 +1,4 @@
-import type { Problem } from '../algorithms/algorithm.js';
+import type { Setting } from '../algorithms/algorithm.js';
 import { familyOf } from '../rewards/index.js';
 import type { Row } from './experiment.js';
 
@@ -8,13 +8,13 @@ export const sigmaOf = (row: Row): number | undefined =>
 export const missingSigma = ({ source, algorithm }: Row): string =>
   `${algorithm.name} needs σ, and ${source.family.name} rewards are not sub-Gaussian; give the algorithm a sigma option`;
 
-/** What the row's algorithm is told about an instance with this many arms, and its theorem about these gaps. */
-export function settingOf(row: Row, arms: number, gaps?: readonly number[]): Problem {
+/** What the row's algorithm is told about an instance with this many arms. */
+export function settingOf(row: Row, arms: number): Setting {
   const { budget, epsilon, delta } = row;
   const { divergence, variance, low, high } = familyOf(row.source.family);
   const sigma = sigmaOf(row);
   const family = row.source.family.name;
-  const setting = { arms, sigma, budget, epsilon, delta, family, divergence, variance, low, high, gaps } as Problem;
+  const setting = { arms, sigma, budget, epsilon, delta, family, divergence, variance, low, high } as Setting;
   if (sigma !== undefined) return setting;
   return Object.defineProperty(setting, 'sigma', {
     enumerable: false,

@@ -1,5 +1,8 @@
+import { instanceCount } from '../instances/experiment.js';
 import type { Simulator } from '../simulate/simulator.js';
+import { evidenceNeeded } from '../stats/verdict.js';
 import { encode } from './encoding.js';
+import { shortcut } from './outcome.js';
 import { idOf, type Piece, workOf } from './piece.js';
 import { isAtomic, planOf } from './row.js';
 
@@ -22,10 +25,14 @@ export interface Allowance {
 /** Runs a piece's plan on this thread, as far as the allowance goes. The clock decides who does work, never a result. */
 export function evaluate(simulator: Simulator, root: Piece, allowance: Allowance): Attempt {
   const attempt: Attempt = { records: [], opened: [] };
+  const { experiment, source } = simulator.row;
+  const few = 'replicates' in experiment.sizing && experiment.sizing.replicates <= 16 && experiment.sizing.replicates;
+  const needed = evidenceNeeded(instanceCount(source));
   const deadline = performance.now() + allowance.milliseconds;
   const keep = (id: string, value: unknown): void => void attempt.records.push([id, encode(value)]);
   /** The finished parts of the pieces now open, each followed by its value. */
   const finished: unknown[] = [];
+  let held = 0;
   let workSinceClock = 0;
 
   function mayStart(piece: Piece): boolean {
@@ -43,28 +50,28 @@ export function evaluate(simulator: Simulator, root: Piece, allowance: Allowance
       if (kind === 'tally') return simulator.tally(instance, piece.phase, piece.from, piece.to);
       return kind === 'facts' ? simulator.facts(instance) : simulator.logExact(instance);
     }
+    const outcome = kind === 'outcome' && few && shortcut(simulator, instance, few, needed);
+    if (outcome) return outcome;
     const plan = planOf(simulator.row, piece, keep);
-    const height = finished.length;
+    const height = held;
     let step = plan.next();
     while (!step.done) {
-      const batch = [];
-      for (const part of step.value) {
-        const value = mayStart(part) ? compute(part) : undefined;
-        if (value === undefined) {
-          attempt.opened.push(idOf(piece));
-          return undefined;
-        }
-        batch.push(value);
-        finished.push(part, value);
+      const parts = step.value;
+      const values = new Array(parts.length);
+      for (let i = 0; i < parts.length; i++) {
+        values[i] = mayStart(parts[i]) ? compute(parts[i]) : undefined;
+        if (values[i] === undefined) return void attempt.opened.push(idOf(piece));
+        finished[held++] = parts[i];
+        finished[held++] = values[i];
       }
-      step = plan.next(batch);
+      step = plan.next(values);
     }
-    while (finished.length > height) finished.pop();
+    held = height;
     return step.value;
   }
 
   const value = compute(root);
   if (value !== undefined) attempt.value = encode(value);
-  for (let i = 0; i < finished.length; i += 2) keep(idOf(finished[i] as Piece), finished[i + 1]);
+  for (let i = 0; i < held; i += 2) keep(idOf(finished[i] as Piece), finished[i + 1]);
   return attempt;
 }

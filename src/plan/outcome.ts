@@ -2,7 +2,7 @@ import { numericalError } from '../exact/loss.js';
 import { instanceCount, type Row } from '../instances/experiment.js';
 import { clamp } from '../math/logs.js';
 import { ROW_CAP } from '../simulate/cost.js';
-import type { Facts } from '../simulate/simulator.js';
+import type { Facts, Simulator } from '../simulate/simulator.js';
 import { isPrecise, Z95 } from '../stats/interval.js';
 import { addTallies, pullsVariance, type Tally } from '../stats/tally.js';
 import { contradicts, evidenceNeeded, judge, type Verdict } from '../stats/verdict.js';
@@ -28,6 +28,13 @@ function verdictOn({ claims: { logJudged }, maxLoss, logRange }: Facts, tally: T
   if (logJudged === undefined) return 'not-applicable';
   if (logJudged >= Math.log(maxLoss)) return 'vacuous';
   return logRange === -Infinity ? 'holds' : judge(tally, Math.exp(logJudged - logRange), needed);
+}
+
+function outcomeOf(facts: Facts, tally: Tally, logExact: number | undefined, needed: number): Outcome {
+  const disagrees =
+    logExact !== undefined &&
+    contradicts(tally, Math.exp(logExact - facts.logRange) || 0, numericalError(logExact), needed);
+  return { facts, tally, verdict: verdictOn(facts, tally, needed), logExact, disagrees };
 }
 
 /** The least counts keep a run from stopping on a lucky start, which would bias it. */
@@ -107,12 +114,22 @@ export function* planOutcome(row: Row, instance: number, pass: Pass | undefined)
       verdictOn(facts, sofar, needed) !== 'inconclusive' && reachesPrecision(row, facts, sofar, sizing.precision);
     tally = yield* planLooks(first, tally, capOf(sizing.maxReplicates, ROW_CAP), isEnough);
   }
-  let verdict = verdictOn(facts, tally, needed);
-  if (verdict === 'inconclusive' && 'precision' in sizing && pass && !pass.pilot) {
-    verdict = yield* planVerdict(row, first, facts, tally, sizing.maxReplicates);
+  const outcome = outcomeOf(facts, tally, logExact, needed);
+  if (outcome.verdict === 'inconclusive' && 'precision' in sizing && pass && !pass.pilot) {
+    outcome.verdict = yield* planVerdict(row, first, facts, tally, sizing.maxReplicates);
   }
-  const disagrees =
-    logExact !== undefined &&
-    contradicts(tally, Math.exp(logExact - facts.logRange) || 0, numericalError(logExact), needed);
-  return { facts, tally, verdict, logExact, disagrees };
+  return outcome;
+}
+
+/** What `planOutcome` comes to for fixed replicates that fit in one block. The plan would cost as much as the work. */
+export function shortcut(
+  simulator: Simulator,
+  instance: number,
+  replicates: number,
+  needed: number,
+): Outcome | undefined {
+  const facts = simulator.facts(instance);
+  if (replicates > facts.block) return undefined;
+  const logExact = simulator.row.experiment.exact && !facts.noExact ? simulator.logExact(instance) : undefined;
+  return outcomeOf(facts, simulator.tally(instance, 0, 0, replicates), logExact, needed);
 }

@@ -113,7 +113,7 @@ function includeClaims(summary: Summary, { facts, tally, logExact }: Outcome, in
   const logUnit = facts.logRange - logBound;
   if (logExact === undefined && !(tally.sum > tally.count * Math.exp(summary.logRatio - logUnit))) return;
   const logRatio = logExact === undefined ? Math.log(lowerLimit(tally)) + logUnit : logExact - logBound;
-  if (logRatio > summary.logRatio) [summary.logRatio, summary.worstInstance] = [logRatio, instance];
+  if (logRatio > summary.logRatio) Object.assign(summary, { logRatio, worstInstance: instance });
 }
 
 export function include(summary: Summary, outcome: Outcome, instance: number): Summary {

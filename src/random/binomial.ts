@@ -1,4 +1,4 @@
-import { logBinomialTerm } from '../math/beta.js';
+import { logBetaCdf, logBinomialTerm } from '../math/beta.js';
 import { AliasTable } from './alias.js';
 import type { Random } from './generator.js';
 
@@ -12,23 +12,30 @@ function countBits(word: number): number {
 
 /** The successes in n trials, each one drawn: a trial succeeds if its random bits, read as a fraction, are below p. */
 export function bernoulliTrials(random: Random, n: number, p: number): number {
-  if (p === 1) return n;
+  if (n !== 1) return p === 1 ? n : manyTrials(random, n, p);
+  const margin = p * TWO_TO_32 - (random.word() >>> 0);
+  return Math.abs(margin - 0.5) < 0.5 ? +(random.uniform() < margin) : +(margin > 0);
+}
+
+function manyTrials(random: Random, n: number, p: number): number {
   const scaled = p * TWO_TO_32;
   const leading = scaled >>> 0;
-  if (n === 1) {
-    const word = random.word() >>> 0;
-    return word === leading ? +(random.uniform() < scaled - leading) : +(word < leading);
-  }
+  const { buffer } = random;
   let successes = 0;
   // Each bit of a word is one trial, and each word brings 32 trials their next binary digit.
   for (let left = n; left > 0; left -= 32) {
     let undecided = left >= 32 ? -1 : ~(-1 << left);
     let won = 0;
-    for (let place = 0; place < 32 && undecided !== 0; place++) {
-      const digit = (leading << place) >> 31;
-      const word = random.word();
-      won |= undecided & word & digit;
-      undecided &= word ^ digit;
+    // Eight digits at a time settle most groups, with no branch to mispredict.
+    for (let digits = leading | 0, round = 0; round < 4 && undecided !== 0; round++) {
+      for (let at = random.take(8), end = at + 8; at < end; at += 2, digits <<= 2) {
+        const first = buffer[at];
+        const second = buffer[at + 1];
+        won |= undecided & first & (digits >> 31);
+        undecided &= first ^ (digits >> 31);
+        won |= undecided & second & ((digits << 1) >> 31);
+        undecided &= second ^ ((digits << 1) >> 31);
+      }
     }
     successes += countBits(won);
     for (; undecided !== 0; undecided &= undecided - 1) successes += +(random.uniform() < scaled - leading);
@@ -84,9 +91,34 @@ function byRejection(random: Random, n: number, p: number): number {
 }
 
 export function binomial(random: Random, n: number, p: number): number {
-  if (n <= 256 && p < 1) return byHalving(random, n, p);
-  if (p > 0.5) return n - binomial(random, n, 1 - p);
-  return n * p < 10 ? byInversion(random, n, p) : byRejection(random, n, p);
+  if (n <= 32) return bernoulliTrials(random, n, p);
+  const rarer = Math.min(p, 1 - p);
+  let count: number;
+  if (n * rarer < 20) count = byInversion(random, n, rarer);
+  else count = n <= 256 ? byHalving(random, n, rarer) : byRejection(random, n, rarer);
+  return p > 0.5 ? n - count : count;
+}
+
+/** The greatest x from `floor` on with ln P(X ≥ x) ≥ logLevel, or −1 if there is none. */
+function invertTail(n: number, p: number, floor: number, logLevel: number): number {
+  const reaches = (x: number): boolean => x <= n && logBetaCdf(x, n - x + 1, p, 1 - p) >= logLevel;
+  if (!reaches(floor)) return -1;
+  let [x, stride] = [floor, 1];
+  for (; reaches(x + stride); stride *= 2) x += stride;
+  for (stride /= 2; stride >= 1; stride /= 2) if (reaches(x + stride)) x += stride;
+  return x;
+}
+
+/**
+ * A binomial draw, of which a value below `floor` may come as −1. Where Bernstein's inequality puts the chance of
+ * reaching the floor under 1/256, the draw is by inversion from the top, so one byte nearly always settles it.
+ */
+export function binomialContender(random: Random, n: number, p: number, floor: number): number {
+  const excess = floor - n * p;
+  // Above p = ½ the upper tail is the lighter one, and needs no allowance for skew.
+  if (!(excess > 0 && excess * excess > 11.1 * (n * p * (1 - p) + (excess / 3) * +(p < 0.5))))
+    return binomial(random, n, p);
+  return random.word() & 255 ? -1 : invertTail(n, p, floor, Math.log(random.uniform() / 256));
 }
 
 /** A table over the values that hold all but 1e-20 of the mass, unless there are more than `room` of them. */

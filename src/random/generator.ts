@@ -1,7 +1,7 @@
 /** The state from which a family of streams is derived. */
 export type StreamKey = readonly [number, number, number, number];
 
-const BUFFERED = 64;
+const BUFFERED = 32;
 const TWO_TO_32 = 4294967296;
 
 /** The finaliser of MurmurHash3: a bijection in which every input bit reaches every output bit. */
@@ -14,7 +14,7 @@ function scramble(word: number): number {
 /** xoshiro128++ (Blackman and Vigna 2021). Words are made in batches, which keeps the state in registers. */
 export class Random {
   readonly state = new Int32Array(4);
-  private readonly buffer = new Int32Array(BUFFERED);
+  readonly buffer = new Int32Array(BUFFERED);
   private used = BUFFERED;
 
   /** Starts the stream with this address. Distinct addresses give distinct, unrelated states. */
@@ -67,6 +67,13 @@ export class Random {
     return this.buffer[this.used++];
   }
 
+  /** Where in `buffer` the next `count` words lie, for a loop that is too hot to ask for each. */
+  take(count: number): number {
+    if (this.used + count > BUFFERED) this.refill();
+    this.used += count;
+    return this.used - count;
+  }
+
   private refill(): void {
     this.fill(this.buffer, BUFFERED);
     this.used = 0;
@@ -79,7 +86,13 @@ export class Random {
 
   /** Uniform on 0, 1, …, n − 1. */
   integer(n: number): number {
-    return Math.floor(this.uniform() * n);
+    if (!(n >= 1 && n <= 1024 && (n | 0) === n)) return Math.floor(this.uniform() * n);
+    // Lemire (2019), on 20 bits. The few products that would favour some results are drawn again.
+    for (;;) {
+      const product = Math.imul(this.word() >>> 12, n);
+      const rest = product & 0xfffff;
+      if (rest >= n || rest >= 0x100000 % n) return product >> 20;
+    }
   }
 }
 

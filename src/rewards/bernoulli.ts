@@ -1,5 +1,5 @@
 import { bernoulliDivergence } from '../math/divergence.js';
-import { bernoulliTrials, binomial, binomialTable } from '../random/binomial.js';
+import { bernoulliTrials, binomial, binomialContender, binomialTable } from '../random/binomial.js';
 import type { Random } from '../random/generator.js';
 import { BinomialLaw } from './binomial-law.js';
 import { boundedFamily } from './bounded.js';
@@ -14,6 +14,10 @@ class Bernoulli implements Reward {
 
   sum(random: Random, n: number): number {
     return binomial(random, n, this.mean);
+  }
+
+  contender(random: Random, n: number, floor: number): number {
+    return binomialContender(random, n, this.mean, floor);
   }
 
   sampler(n: number, room: number): Sampler | undefined {

@@ -1,6 +1,6 @@
 import { COUNTLESS } from '../math/beta.js';
 import { deviance } from '../math/divergence.js';
-import { binomial, binomialTable } from '../random/binomial.js';
+import { binomial, binomialContender, binomialTable } from '../random/binomial.js';
 import type { Random } from '../random/generator.js';
 import { BinomialLaw } from './binomial-law.js';
 import type { FamilyDefinition, Reward, Sampler, SumLaw } from './family.js';
@@ -24,6 +24,10 @@ class Poisson implements Reward {
 
   sum(random: Random, n: number): number {
     return binomial(random, COUNTLESS, this.chance(n));
+  }
+
+  contender(random: Random, n: number, floor: number): number {
+    return binomialContender(random, COUNTLESS, this.chance(n), floor);
   }
 
   sampler(n: number, room: number): Sampler | undefined {

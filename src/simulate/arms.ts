@@ -15,7 +15,7 @@ export function contentOf(source: Source): string {
   return digest;
 }
 
-/** The arms of each of a row's instances. Random instance i is the same for every algorithm, T and δ. */
+/** The arms of each of a row's instances, valid until the next call. Random instance i is the same for every algorithm, T and δ. */
 export function armsOf({ experiment, source, goal, budget, epsilon }: Row): (instance: number) => readonly Arm[] {
   const { instances, family } = source;
   if (instances.kind === 'listed') return (instance) => instances.arms[instance];
@@ -24,10 +24,11 @@ export function armsOf({ experiment, source, goal, budget, epsilon }: Row): (ins
     const { low, high } = instances;
     const key = streamKey([experiment.seed, 'instances', k, low, high]);
     const random = new Random();
+    const [middle, step] = [(low + high) / 2, (high - low) / 4294967296];
+    const [words, means] = [new Int32Array(k), new Array<number>(k).fill(middle)];
     return (instance) => {
-      random.seek(key, instance, 0, 0);
-      const means = new Array<number>(k);
-      for (let arm = 0; arm < k; arm++) means[arm] = low + (high - low) * random.uniform();
+      random.seek(key, instance, 0, 0).fill(words, k);
+      for (let arm = 0; arm < k; arm++) means[arm] = middle + step * (words[arm] + 0.5);
       return means;
     };
   }

@@ -14,22 +14,23 @@ export const plainMethod = (method: Method | 'auto', { offers }: FamilyDefinitio
  * Whether plain sampling sees a loss in one replicate of 50 or so. An arm z standard errors behind wins about
  * exp(−z²/2 − z·crowd) times as often as the best, where the crowd of good arms pushes the highest sum up.
  */
-function isVisible({ rewards, gaps, losses, range }: Instance, n: number, family: Family): boolean {
-  const best = rewards[gaps.indexOf(0)];
-  const bestVariance = best.variance ?? family.variance(best.mean);
-  let [good, bad, loss] = [0, 0, 0];
-  for (const ofBad of [false, true]) {
-    const crowd = good > 1 ? 0.6 + Math.sqrt(2 * Math.log(good)) : 0.6;
-    for (let arm = 0; arm < gaps.length; arm++) {
-      if (losses[arm] > 0 !== ofBad) continue;
-      const variance = bestVariance + (rewards[arm].variance ?? family.variance(rewards[arm].mean));
-      const evidence = n * gaps[arm] * gaps[arm];
-      if (evidence > 30 * variance) continue;
-      const odds = evidence > 0 ? Math.exp(-evidence / variance / 2 - crowd * Math.sqrt(evidence / variance)) : 1;
-      if (ofBad) bad += odds;
-      else good += odds;
-      loss += odds * losses[arm];
-    }
+function isVisible({ rewards, gaps, losses, range, best, badArms }: Instance, n: number, family: Family): boolean {
+  const varianceOf = (arm: number): number => rewards[arm].variance ?? family.variance(rewards[arm].mean);
+  const bestVariance = varianceOf(best);
+  const oddsOf = (arm: number, crowd: number): number => {
+    const score = gaps[arm] > 0 ? (n * gaps[arm] * gaps[arm]) / (bestVariance + varianceOf(arm)) : 0;
+    return score < 20 ? Math.exp(-score / 2 - crowd * Math.sqrt(score)) : 0;
+  };
+  let good = 1;
+  for (let arm = 0; badArms < gaps.length - 1 && arm < gaps.length; arm++) {
+    if (losses[arm] === 0 && arm !== best) good += oddsOf(arm, 0.6);
+  }
+  const crowd = good > 1 ? 0.6 + Math.sqrt(2 * Math.log(good)) : 0.6;
+  let [bad, loss] = [0, 0];
+  for (let arm = 0; arm < gaps.length; arm++) {
+    const odds = losses[arm] > 0 ? oddsOf(arm, crowd) : 0;
+    bad += odds;
+    loss += odds * losses[arm];
   }
   return bad >= 0.02 * (good + bad) && loss >= 0.001 * range * (good + bad);
 }

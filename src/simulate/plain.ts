@@ -10,17 +10,27 @@ const highest = new Float64Array(BATCH);
 const leaders = new Int32Array(BATCH);
 const ties = new Int32Array(BATCH);
 
-/** Lets `arm` challenge each replicate's leader. The t-th arm to share the lead takes it with chance 1/t. */
-function challenge(random: Random, arm: number, count: number): void {
+/** Lets `arm` challenge the leader of replicate i. The t-th arm to share the lead takes it with chance 1/t. */
+function challenge(random: Random, arm: number, i: number, sum: number): void {
+  if (sum < highest[i]) return;
+  if (sum > highest[i]) {
+    highest[i] = sum;
+    leaders[i] = arm;
+    ties[i] = 1;
+  } else if (random.integer(++ties[i]) === 0) leaders[i] = arm;
+}
+
+const contenders = new Int32Array(BATCH + 1);
+
+/** Most sums lose, so a first pass without a branch picks out those that do not. */
+function challengeAll(random: Random, arm: number, table: Sampler, count: number): void {
+  table.fill(random, sums, count);
+  let found = 0;
   for (let i = 0; i < count; i++) {
-    const sum = sums[i];
-    if (sum < highest[i]) continue;
-    if (sum > highest[i]) {
-      highest[i] = sum;
-      leaders[i] = arm;
-      ties[i] = 1;
-    } else if (random.integer(++ties[i]) === 0) leaders[i] = arm;
+    contenders[found] = i;
+    found += +(sums[i] >= highest[i]);
   }
+  for (let j = 0; j < found; j++) challenge(random, arm, contenders[j], sums[contenders[j]]);
 }
 
 export const plainWork = (method: string, family: FamilyDefinition, n: number, arms: number, laws: number): number =>
@@ -56,17 +66,22 @@ export class PlainKernel implements Kernel {
   }
 
   run(random: Random, count: number): Tally {
-    const { rewards, losses, range } = this.instance;
+    const { rewards, losses, range, best } = this.instance;
     const { n } = this;
     const eachPull = this.method === 'pulls';
     const tables = this.tablesFor(count);
     for (let i = 0; i < count; i++) highest[i] = -Infinity;
-    for (let arm = 0; arm < rewards.length; arm++) {
+    // The best arm goes first, since the higher the lead, the sooner the others are seen to lose.
+    for (let turn = 0; turn < rewards.length; turn++) {
+      const arm = turn === 0 ? best : turn === best ? 0 : turn;
       const reward = rewards[arm];
       const table = tables?.get(reward);
-      if (table) table.fill(random, sums, count);
-      else for (let i = 0; i < count; i++) sums[i] = eachPull ? reward.pulls(random, n) : reward.sum(random, n);
-      challenge(random, arm, count);
+      if (table) challengeAll(random, arm, table, count);
+      else if (eachPull) for (let i = 0; i < count; i++) challenge(random, arm, i, reward.pulls(random, n));
+      else
+        for (let i = 0; i < count; i++) {
+          challenge(random, arm, i, reward.contender ? reward.contender(random, n, highest[i]) : reward.sum(random, n));
+        }
     }
     const tally = emptyTally(count);
     for (let i = 0; i < count; i++) {

@@ -86,7 +86,7 @@ export class Simulator {
     if (index === this.index) return;
     const arms = this.armsOf(index);
     if (this.theory?.setting.arms !== arms.length) this.theory = this.theoryFor(arms.length);
-    this.instance = createInstance(this.family, arms, this.row.epsilon);
+    this.instance = createInstance(this.family, arms, this.row.epsilon, this.instance);
     this.kernel = this.createKernel();
     this.index = index;
   }

@@ -22,7 +22,7 @@ export class Theory {
   readonly setting: Setting;
   /** Of equal allocation; 0 for an adaptive algorithm. */
   readonly pullsPerArm: number;
-  private readonly problem: Problem & { gaps: readonly number[] };
+  private readonly problem: Setting & { gaps: readonly number[]; minGap: number };
   private readonly shared: Claims;
   private readonly hasBound: boolean;
 
@@ -43,7 +43,7 @@ export class Theory {
     const leansOnSigma = algorithm.needsSigma || options.sigma !== undefined || (goal === 'regret' && !module);
 
     this.setting = setting;
-    this.problem = settingOf(row, arms, []);
+    this.problem = Object.assign(settingOf(row, arms), { gaps: [], minGap: Number.NaN });
     this.pullsPerArm = equal?.pullsPerArm(setting, options) ?? 0;
     this.hasBound = module !== undefined || sigma !== undefined;
     this.shared = {
@@ -57,7 +57,8 @@ export class Theory {
   }
 
   /** A user's code gets a copy of the gaps, which it may well sort. */
-  problemOn({ gaps }: Instance): Problem {
+  problemOn({ gaps, minGap }: Instance): Problem {
+    this.problem.minGap = minGap;
     this.problem.gaps = this.row.algorithm.module ? gaps.slice() : gaps;
     return this.problem;
   }

@@ -18,9 +18,9 @@ const MOST_LOWERED = 64;
 
 const armOf = (group: Group): Tiltable => group.reward as Tiltable;
 
-function tiltFor(groups: Group[], group: number, n: number): Tilt {
+function tiltFor(groups: Group[], group: number, n: number, mostLowered: number): Tilt {
   const arm = armOf(groups[group]);
-  const rivals = Math.min(group, MOST_LOWERED);
+  const rivals = Math.min(group, mostLowered);
   let [low, high] = [arm.mean, Math.min(groups[0].reward.mean, arm.support()[1])];
   for (let g = 0; g < rivals; g++) low = Math.max(low, armOf(groups[g]).support()[0]);
   if (low > high) return { group, level: high, lowered: 0, logChance: -Infinity };
@@ -54,9 +54,12 @@ export function tiltsOf(groups: Group[], n: number, ordered: boolean): Tilt[] {
   let logBound = -Infinity;
   for (let group = 0; group < groups.length; group++) {
     if (groups[group].loss === 0) continue;
-    const tilt = tiltFor(groups, group, n);
+    const logLoss = Math.log(groups[group].loss);
+    // A group that adds next to nothing is served well enough by lowering the best arms alone.
+    let tilt = tiltFor(groups, group, n, 1);
+    if (group > 1 && tilt.logChance + logRest > logBound - 4) tilt = tiltFor(groups, group, n, MOST_LOWERED);
     if (tilt.logChance > -Infinity) tilts.push(tilt);
-    logBound = logAdd(logBound, tilt.logChance + Math.log(groups[group].loss));
+    logBound = logAdd(logBound, tilt.logChance + logLoss);
     if (ordered && tilt.logChance + logRest <= logBound - 27.7) break;
   }
   return tilts;

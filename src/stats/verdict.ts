@@ -1,5 +1,5 @@
 import { bernoulliDivergence } from '../math/divergence.js';
-import { clamp } from '../math/logs.js';
+import { clamp, square } from '../math/logs.js';
 import type { Sample } from './interval.js';
 
 export type Verdict = 'holds' | 'violated' | 'inconclusive' | 'vacuous' | 'not-applicable';
@@ -12,20 +12,27 @@ const MOST_LOOKS = 80;
 /** ln(1/level) for one side of one look at one of a row's instances. */
 export const evidenceNeeded = (instances: number): number => Math.log((2 * MOST_LOOKS * instances) / ERROR_LEVEL);
 
-/** By Hoeffding (1963), Theorem 1, a mean of values in [0, 1] strays this far from `truth` with chance e^(−evidence). */
-const evidenceAgainst = (truth: number, sum: number, count: number): number =>
-  count * bernoulliDivergence(Math.min(sum / count, 1), truth);
+/**
+ * By Hoeffding (1963), Theorem 1, a mean of values in [0, 1] strays from `truth` with chance at most e^(−count·kl).
+ * The χ² divergence is above kl and needs no logarithm, so it is tried first.
+ */
+function rulesOut(truth: number, sum: number, count: number, needed: number): boolean {
+  const mean = Math.min(sum / count, 1);
+  return (
+    count * square(mean - truth) >= needed * truth * (1 - truth) && count * bernoulliDivergence(mean, truth) > needed
+  );
+}
 
 /** Whether the true mean is at most `bound`. An unknown value counts against `holds`, and never toward `violated`. */
 export function judge({ count, sum, capped }: Sample, bound: number, needed: number): Verdict {
   if (bound >= 1) return 'holds';
-  if (sum > bound * count) return evidenceAgainst(bound, sum, count) > needed ? 'violated' : 'inconclusive';
+  if (sum > bound * count) return rulesOut(bound, sum, count, needed) ? 'violated' : 'inconclusive';
   const atMost = sum + capped;
-  return atMost < bound * count && evidenceAgainst(bound, atMost, count) > needed ? 'holds' : 'inconclusive';
+  return atMost < bound * count && rulesOut(bound, atMost, count, needed) ? 'holds' : 'inconclusive';
 }
 
 /** Whether the sample rules out every mean within a factor of e^slack of `truth`. */
 export function contradicts({ count, sum }: Sample, truth: number, slack: number, needed: number): boolean {
   const nearest = clamp(sum / count, truth * Math.exp(-slack), truth * Math.exp(slack));
-  return evidenceAgainst(Math.min(nearest, 1), sum, count) > needed;
+  return rulesOut(Math.min(nearest, 1), sum, count, needed);
 }

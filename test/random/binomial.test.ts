@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { AliasTable } from '../../src/random/alias.js';
-import { bernoulliTrials, binomial, binomialTable } from '../../src/random/binomial.js';
+import { bernoulliTrials, binomial, binomialContender, binomialTable } from '../../src/random/binomial.js';
 import { BinomialLaw } from '../../src/rewards/binomial-law.js';
 import {
   expectFit,
@@ -57,8 +57,8 @@ describe('binomial', () => {
     );
   });
 
-  test.each([257, 1e12].flatMap((n) => [9.99, 10.01, n - 9.99, n - 10.01].map((mean) => [n, mean])))(
-    'beside the switch from inversion to rejection: n = %d, n·p = %d',
+  test.each([100, 257, 1e12].flatMap((n) => [19.99, 20.01, n - 19.99, n - 20.01].map((mean) => [n, mean])))(
+    'beside the switch from inversion: n = %d, n·p = %d',
     (n, mean) => {
       const random = seeded('switch', n, mean);
       expectFit(
@@ -154,5 +154,25 @@ describe('AliasTable', () => {
     );
     for (const values of [drawn, filled])
       expectFrequency(values.filter((x) => x === 1).length, DRAWS, chance * 2 ** 32);
+  });
+});
+
+describe('binomialContender', () => {
+  // Each floor lies just either side of where the draw turns to inversion from the top.
+  test.each([
+    [100, 0.5, 66],
+    [100, 0.5, 67],
+    [100, 0.8, 94],
+    [100, 0.1, 23],
+    [1e12, 1e-12, 7],
+    [1e9, 0.3, 3e8 + 48_400],
+    [10, 0, 1],
+  ])('has the binomial law from its floor on: n = %d, p = %d, floor %d', (n, p, floor) => {
+    const [random, law, draws] = [seeded('contender', n, p, floor), new BinomialLaw(n, p), 2e6];
+    const reached = sample(draws, () => binomialContender(random, n, p, floor)).filter((x) => x >= floor);
+    for (const step of [0, 1, 2]) {
+      const level = floor + Math.ceil((step * law.spread) / 4);
+      expectFrequency(reached.filter((x) => x >= level).length, draws, Math.exp(law.logAtLeast(level)), 3);
+    }
   });
 });

@@ -37,10 +37,10 @@ describe('xoshiro128++', () => {
   test('the extreme words give neither 0 nor 1, and no integer out of range', () => {
     const [least, most] = [0, -1].map((word) => Object.assign(new Random(), { word: () => word }));
     expect([least.uniform(), most.uniform()]).toEqual([Number.EPSILON / 2, 1 - Number.EPSILON / 2]);
-    for (const n of [1, 2, 3, 1000, 1e9 + 7]) expect([least.integer(n), most.integer(n)]).toEqual([0, n - 1]);
+    for (const n of [1, 2, 1024, 1025, 1e9 + 7]) expect([least.integer(n), most.integer(n)]).toEqual([0, n - 1]);
   });
 
-  test.each([1, 2, 7])('integer(%d) is uniform', (n) => {
+  test.each([1, 2, 7, 1000, 1025])('integer(%d) is uniform', (n) => {
     const random = seeded('integer', n);
     expectUniform(
       sample(30_000, () => random.integer(n)),

@@ -15,8 +15,14 @@ export const betaLaw = (a, b) => ({
 export function startingWith(random, words) {
   let used = 0;
   const word = () => (used < words.length ? words[used++] : random.word());
+  const buffer = new Int32Array(8);
   return {
     word,
+    buffer,
+    take(count) {
+      this.fill(buffer, count);
+      return 0;
+    },
     uniform: () => random.uniform(),
     fill(batch, count) {
       for (let i = 0; i < count; i++) batch[i] = word();

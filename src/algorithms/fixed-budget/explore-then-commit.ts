@@ -16,5 +16,5 @@ export const exploreThenCommit: EqualAllocation<Options> = {
   refuse: (setting, options) => needsBudget(setting, setting.arms * pullsPerArm(setting, options)),
   pullsPerArm,
   commits: true,
-  logBound: (problem, options) => logUniformBound(problem.gaps, pullsPerArm(problem, options), problem.sigma),
+  logBound: (problem, options) => logUniformBound(problem, pullsPerArm(problem, options)),
 };

@@ -13,12 +13,14 @@ export const ucb: Algorithm = {
     const history = new History(arms);
     const { means, counts } = history;
     const indices = leaderboard(arms);
+    const reach = (t: number): number => Math.sqrt(alpha * Math.log(t));
+    const early = new Float64Array(Math.min(budget, 1 << 16)).map((_, t) => reach(t));
     const rank = (arm: number): void => indices.set(arm, means[arm], (2 * sigma) / Math.sqrt(counts[arm]));
     return (bandit, random) => {
       history.start(bandit);
       for (let arm = 0; arm < arms; arm++) rank(arm);
-      while (history.time < budget) {
-        const arm = indices.best(random, Math.sqrt(alpha * Math.log(history.time)));
+      for (let t = arms; t < budget; t++) {
+        const arm = indices.best(random, t < early.length ? early[t] : reach(t));
         history.pull(bandit, arm);
         rank(arm);
       }

@@ -14,6 +14,8 @@ export interface Leaderboard {
 class Scan implements Leaderboard {
   private readonly lines: Float64Array;
   private readonly tied: Int32Array;
+  /** An arm that came close last time. Few arms beat it, so a scan that starts from its index rarely branches. */
+  private runnerUp = 0;
 
   constructor(arms: number) {
     this.lines = new Float64Array(2 * arms);
@@ -27,16 +29,20 @@ class Scan implements Leaderboard {
 
   best(random: Chance, time = 0): number {
     const { lines, tied } = this;
-    let top = -Infinity;
+    let { runnerUp } = this;
+    let top = lines[2 * runnerUp] + lines[2 * runnerUp + 1] * time;
     let ties = 0;
-    for (let arm = 0; 2 * arm < lines.length; arm++) {
-      const index = lines[2 * arm] + lines[2 * arm + 1] * time;
+    for (let at = 0; at < lines.length; at += 2) {
+      const index = lines[at] + lines[at + 1] * time;
       if (index < top) continue;
+      runnerUp = tied[0];
       ties &= +(index > top) - 1;
-      tied[ties++] = arm;
+      tied[ties++] = at >> 1;
       top = index;
     }
-    return tied[ties > 1 ? random.integer(ties) : 0];
+    const pick = ties > 1 ? random.integer(ties) : 0;
+    this.runnerUp = ties > 1 ? tied[+(pick === 0)] : runnerUp;
+    return tied[pick];
   }
 }
 

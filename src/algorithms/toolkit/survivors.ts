@@ -41,9 +41,11 @@ export class Survivors {
 
   /** Keeps the `keep` highest sums, ties broken uniformly. */
   keepBest(keep: number, random: Chance): void {
+    if (keep === this.count - 1) this.dropWorst(random);
     if (keep >= this.count) return;
-    const { sums } = this;
-    const cut = this.lowest(this.count - keep);
+    const { sums, sorted } = this;
+    for (let i = 0; i < this.count; i++) sorted[i] = sums[i];
+    const cut = sorted.subarray(0, this.count).sort()[this.count - keep - 1];
     let tied = 0;
     for (let i = this.count - 1; i >= 0; i--) {
       if (sums[i] < cut) this.drop(i);
@@ -57,16 +59,16 @@ export class Survivors {
     }
   }
 
-  /** The sum that is `rank`th from the bottom. */
-  private lowest(rank: number): number {
-    const { sums, sorted, count } = this;
-    if (rank > 1) {
-      for (let i = 0; i < count; i++) sorted[i] = sums[i];
-      return sorted.subarray(0, count).sort()[rank - 1];
+  private dropWorst(random: Chance): void {
+    const { sums, count } = this;
+    let worst = 0;
+    let ties = 1;
+    for (let i = 1; i < count; i++) {
+      if (sums[i] > sums[worst]) continue;
+      ties = sums[i] < sums[worst] ? 1 : ties + 1;
+      if (ties === 1 || random.integer(ties) === 0) worst = i;
     }
-    let least = Infinity;
-    for (let i = 0; i < count; i++) if (sums[i] < least) least = sums[i];
-    return least;
+    this.drop(worst);
   }
 
   private drop(position: number): void {
