@@ -1,0 +1,93 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { logExactLoss } from '../../src/exact/loss.js';
+import { createInstance, groupsOf } from '../../src/instances/instance.js';
+import { logNormalCdf } from '../../src/math/normal.js';
+import { definitionOf, familyOf } from '../../src/rewards/index.js';
+import { REFERENCE } from '../reference/index.js';
+
+function logExact(name, arms, n, epsilon = Number.NaN, { minimize = false, ...options } = {}) {
+  const spec = { name, options: { sigma: 1, ...options }, minimize };
+  return logExactLoss(groupsOf(createInstance(familyOf(spec), arms, epsilon)), n, definitionOf(spec));
+}
+
+describe('against the reference', () => {
+  test.each(REFERENCE)('$family, n = $n, $means', ({ family, means, n, log10Regret, log10Failure }) => {
+    expect(logExact(family, means, n) / Math.LN10).toBeCloseTo(log10Regret ?? -Infinity, 6);
+    expect(logExact(family, means, n, 0.1) / Math.LN10).toBeCloseTo(log10Failure ?? -Infinity, 6);
+  });
+});
+
+test.each([1, 1e3, 1e9, 1e12])('two Gaussian arms err with chance Φ(−Δ√(n/2)) at n = %d', (n) => {
+  for (const gap of [1e-6, 1e-3, 0.3]) {
+    const truth = logNormalCdf(-gap * Math.sqrt(n / 2));
+    expect(Math.abs(logExact('gaussian', [gap, 0], n, 0) - truth)).toBeLessThan(1e-7 - 1e-13 * truth);
+  }
+});
+
+test('one exponential pull of each arm: the lowest is arm i with chance ∝ its rate', () => {
+  expect(Math.exp(logExact('exponential', [3, 1], 1, 0))).toBeCloseTo(1 / 4, 8);
+  expect(Math.exp(logExact('exponential', [1, 2, 4], 1, 0, { minimize: true }))).toBeCloseTo(3 / 7, 8);
+});
+
+test('an arm that cannot win adds exactly nothing', () => {
+  expect(logExact('bernoulli', [1, 0], 5)).toBe(-Infinity);
+  expect(Math.exp(logExact('bernoulli', [1, 0.5], 3, 0))).toBeCloseTo(1 / 16, 12);
+  expect(Math.exp(logExact('poisson', [2, 0], 1, 0))).toBeCloseTo(Math.exp(-2) / 2, 12);
+});
+
+const choose = (n, x) => (x === 0 ? 1 : (choose(n - 1, x - 1) * n) / x);
+
+function regretByEnumeration(means, n, sums = [], chance = 1) {
+  if (sums.length === means.length) {
+    const winners = means.filter((_, arm) => sums[arm] === Math.max(...sums));
+    return (chance * winners.reduce((sum, mean) => sum + Math.max(...means) - mean, 0)) / winners.length;
+  }
+  const p = means[sums.length];
+  let regret = 0;
+  for (let x = 0; x <= n; x++) {
+    regret += regretByEnumeration(means, n, [...sums, x], chance * choose(n, x) * p ** x * (1 - p) ** (n - x));
+  }
+  return regret;
+}
+
+test('small Bernoulli instances, also as categorical ones, match a sum over all outcomes', () => {
+  const means = fc.array(
+    fc.integer({ min: 0, max: 10 }).map((x) => x / 10),
+    { minLength: 2, maxLength: 4 },
+  );
+  const asCategories = (p) =>
+    p % 1 ? { values: [0, 1], probabilities: [1 - p, p] } : { values: [p], probabilities: [1] };
+  const property = fc.property(means, fc.integer({ min: 1, max: 7 }), (arms, n) => {
+    const truth = regretByEnumeration(arms, n);
+    expect(Math.exp(logExact('bernoulli', arms, n))).toBeCloseTo(truth, 10);
+    expect(
+      Math.exp(
+        logExact(
+          'bernoulli',
+          arms.map((p) => 1 - p),
+          n,
+          Number.NaN,
+          { minimize: true },
+        ),
+      ),
+    ).toBeCloseTo(truth, 10);
+    expect(Math.exp(logExact('categorical', arms.map(asCategories), n, Number.NaN, { low: 0, high: 1 }))).toBeCloseTo(
+      truth,
+      10,
+    );
+  });
+  fc.assert(property, { seed: 1, numRuns: 200 });
+});
+
+test.each(['bernoulli', 'gaussian', 'poisson', 'exponential'])(
+  '%s: one of k all but equal arms wins 1 time in k',
+  (family) => {
+    for (const k of [2, 50, 1e5]) {
+      for (const n of [1, 100, 1e6]) {
+        const arms = new Array(k).fill(0.3).fill(0.3 - 1e-13, 0, 1);
+        expect(logExact(family, arms, n, 0), `k = ${k}, n = ${n}`).toBeCloseTo(-Math.log(k), 6);
+      }
+    }
+  },
+);

@@ -1,0 +1,92 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { parseString } from 'fast-csv';
+import { afterAll, expect } from 'vitest';
+import { jobOf } from '../dist/src/library/job.js';
+import { objectOf } from '../dist/src/library/rows.js';
+import { runInMemory } from '../dist/src/library/run.js';
+import { Pool } from '../dist/src/run/pool.js';
+import { resolveScenario } from '../dist/src/scenario/index.js';
+import { Z } from './statistics.js';
+
+export const CLI = resolve('dist/src/cli/main.js');
+
+const folders = [];
+let pool;
+
+afterAll(async () => {
+  await pool?.close();
+  for (const folder of folders) rmSync(folder, { recursive: true, force: true });
+});
+
+/** A new folder with these files. An object is written as JSON. */
+export function scratch(files = {}) {
+  const folder = mkdtempSync(join(tmpdir(), 'bestarm-'));
+  folders.push(folder);
+  for (const [name, content] of Object.entries(files)) {
+    writeFileSync(join(folder, name), typeof content === 'string' ? content : JSON.stringify(content));
+  }
+  return folder;
+}
+
+/** The rows of both tables, from threads that the tests of one file share. */
+export async function rowsOf(scenario, directory = '.') {
+  pool ??= new Pool(2);
+  const rows = [];
+  const job = jobOf(await resolveScenario(scenario, { directory }));
+  const sinkFor = (table) => (cells) => rows.push(objectOf(table.layout.columns, cells));
+  const overview = await runInMemory(job, { pool }, sinkFor);
+  expect(overview.findings.disagrees).toBeUndefined();
+  return rows;
+}
+
+const wordsOf = (command) => (Array.isArray(command) ? command : command.split(' '));
+
+export function bestarm(command, cwd = tmpdir()) {
+  const options = { cwd, encoding: 'utf8', timeout: 100_000, maxBuffer: 1e8 };
+  return spawnSync(process.execPath, [CLI, ...wordsOf(command)], options);
+}
+
+export function succeeds(command, cwd) {
+  const result = bestarm(command, cwd);
+  expect(result.status, result.stderr).toBe(0);
+  return result;
+}
+
+export function inBackground(command, cwd) {
+  const child = spawn(process.execPath, [CLI, ...wordsOf(command)], { cwd });
+  let stderr = '';
+  child.stderr.on('data', (text) => {
+    stderr += text;
+  });
+  return {
+    child,
+    ended: new Promise((done) => child.on('close', (status, signal) => done({ status, signal, stderr }))),
+  };
+}
+
+export const parseCsv = (text) => parseString(text, { headers: true }).toArray();
+
+export const textOf = (...path) => readFileSync(join(...path), 'utf8');
+
+export const manifestOf = (...path) => JSON.parse(textOf(...path, 'manifest.json'));
+
+export function tablesIn(...path) {
+  const names = readdirSync(join(...path)).filter((name) => /^[a-z-]+\.csv$/.test(name));
+  expect(names).not.toEqual([]);
+  return Object.fromEntries(names.map((name) => [name, textOf(...path, name)]));
+}
+
+export const estimateOf = (row) => row.simple_regret ?? row.failure_rate;
+
+/** The 95% interval, stretched to the level of these tests, must hold the truth. It works at any depth. */
+export function expectNear(row, log10Truth) {
+  const relative = (log10) => (log10 === null ? 0 : 10 ** (log10 - row.log10_ci_high));
+  const [low, estimate, truth] = [row.log10_ci_low, row.log10_estimate, log10Truth].map(relative);
+  const stretch = Z / 1.96;
+  const place = `${row.instance} ${row.algorithm} ${row.method} at ${row.T ?? row.delta}`;
+  expect(truth, place).toBeGreaterThanOrEqual(estimate - stretch * (estimate - low));
+  expect(truth, place).toBeLessThanOrEqual(estimate + 1.5 * stretch * (1 - estimate));
+}
