@@ -8,5 +8,7 @@ export function interruption(advice: string): AbortSignal {
     controller.abort(Object.assign(new Error(`interrupted. ${advice}`.trim()), { name: 'AbortError' }));
   };
   process.on('SIGINT', stop).on('SIGTERM', stop);
+  // A file size limit then shows as a failed write, which is reported like a full disk.
+  process.on('SIGXFSZ', () => {});
   return controller.signal;
 }

@@ -96,8 +96,11 @@ export class LedgerFile {
   }
 
   close(): void {
-    this.flush();
-    if (this.descriptor !== undefined) closeSync(this.descriptor);
-    this.descriptor = undefined;
+    try {
+      this.flush();
+    } finally {
+      if (this.descriptor !== undefined) closeSync(this.descriptor);
+      this.descriptor = undefined;
+    }
   }
 }

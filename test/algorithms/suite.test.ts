@@ -1,0 +1,108 @@
+import { beforeAll, describe, expect, test } from 'vitest';
+import { entryOf, everyAlgorithm, FAMILIES } from '../catalogue.js';
+import { Z } from '../statistics.js';
+import { estimateOf, rowsOf, scratch, succeeds, tablesIn } from '../support.js';
+
+const MEANS = [0.8, 0.4, 0.4, 0.2];
+
+function expectAlike(a, b) {
+  const within = (x, y, error, what) =>
+    expect(Math.abs(x - y), `${what} of ${a.algorithm}`).toBeLessThanOrEqual(Z * error);
+  within(estimateOf(a), estimateOf(b), Math.hypot(a.std_error, b.std_error), 'loss');
+  if (a.delta) within(a.pulls, b.pulls, Math.hypot(a.pulls_std_error, b.pulls_std_error), 'pulls');
+}
+
+/** Fixed-budget replicates are short, and it takes many to tell two laws apart. */
+async function tableOf(entry, method) {
+  const { instances, regret, pac } = everyAlgorithm([entry]);
+  return [
+    ...(await rowsOf({ instances, regret, method, replicates: 20_000 })),
+    ...(await rowsOf({ instances, pac, method, replicates: 150 })),
+  ];
+}
+
+describe.each(FAMILIES)('every algorithm on %s arms', (family) => {
+  let rows;
+  beforeAll(async () => {
+    rows = await tableOf(entryOf(family, MEANS), 'auto');
+  }, 100_000);
+
+  test('keeps its budget, or stops by itself', () => {
+    for (const row of rows) {
+      if (row.T) expect(row.pulls, row.algorithm).toBeLessThanOrEqual(row.T);
+      else expect(row.capped, row.algorithm).toBe(0);
+    }
+  });
+
+  test('meets its guarantee', () => {
+    for (const row of rows)
+      expect(row.verdict, row.algorithm).toMatch(row.delta ? /^holds$/ : /holds|vacuous|not-applicable/);
+  });
+
+  test('does as well with the arms in another order', async () => {
+    const reversed = await tableOf(entryOf(family, MEANS.toReversed()), 'auto');
+    for (const [i, row] of rows.entries()) expectAlike(row, reversed[i]);
+  });
+
+  test('has the same law when every reward is drawn', async () => {
+    const drawn = await tableOf(entryOf(family, MEANS, 'drawn'), 'pulls');
+    for (const [i, row] of rows.entries()) expectAlike(row, drawn[i]);
+  });
+});
+
+test('every algorithm and family gives the same bytes on 1, 2 and 5 threads', () => {
+  const instances = FAMILIES.map((family) => entryOf(family, MEANS));
+  const folder = scratch({ 'all.json': everyAlgorithm(instances, { replicates: 20, figures: false }) });
+  const [one, ...others] = [1, 2, 5].map((threads) => {
+    succeeds(`run all.json --threads ${threads} --out ${threads}`, folder);
+    return tablesIn(folder, `${threads}`);
+  });
+  expect(others).toEqual([one, one]);
+});
+
+test('a family that is not sub-Gaussian has no regret bound, and an algorithm that needs σ asks for it', async () => {
+  const instances = [{ family: 'poisson', means: [2, 1] }];
+  const [row] = await rowsOf({ instances, regret: { budgets: 10 } });
+  expect(row).toMatchObject({ bound: null, worst_case_bound: null, proved: false, verdict: 'not-applicable' });
+  await expect(rowsOf({ instances, pac: { epsilon: 0.1, delta: 0.1 } })).rejects.toThrow(/needs σ.*sigma option/);
+});
+
+test('a row is proved only if the threshold is, and the assumed σ is large enough', async () => {
+  const algorithms = [
+    'naive',
+    { name: 'naive', constant: 0.2 },
+    { name: 'naive', sigma: 0.5 },
+    'lucb',
+    { name: 'lucb', threshold: 'heuristic' },
+  ];
+  const rows = await rowsOf({
+    instances: [{ family: 'gaussian', means: [3, 0] }],
+    pac: { algorithms, epsilon: 0.5, delta: 0.1 },
+    replicates: 1,
+  });
+  expect(rows.map((row) => row.proved)).toEqual([true, false, false, true, false]);
+});
+
+test('replicates that reach max_pulls are counted, as failures in ci_high alone', async () => {
+  const pac = { algorithms: 'lucb', epsilon: 0, delta: 0.1, max_pulls: 500 };
+  const [row] = await rowsOf({ instances: [{ means: [0.5, 0.5, 0.1] }], pac, replicates: 300 });
+  expect(row).toMatchObject({
+    capped: 300,
+    pulls: 500,
+    failure_rate: 0,
+    ci_low: 0,
+    ci_high: 1,
+    verdict: 'inconclusive',
+  });
+});
+
+test('for an adaptive PAC algorithm the precision is of the pulls, and the row goes on to a verdict', async () => {
+  const pac = { algorithms: 'kl-lucb', epsilon: 0, delta: [0.2, 0.003] };
+  const rows = await rowsOf({ instances: [{ means: [0.9, 0.2] }], pac });
+  for (const row of rows) {
+    expect(row).toMatchObject({ converged: true, verdict: 'holds' });
+    expect(1.96 * row.pulls_std_error).toBeLessThanOrEqual(0.02 * row.pulls);
+    expect(row.pulls).toBeGreaterThan(row.pulls_lower_bound);
+  }
+  expect(rows[1].replicates).toBeGreaterThan(25 / 0.003);
+});

@@ -1,0 +1,104 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { COMMANDS } from '../../src/cli/usage.js';
+import { FAMILIES, namesFor } from '../catalogue.js';
+import { bestarm, manifestOf, parseCsv, scratch, succeeds, textOf } from '../support.js';
+
+test('regret prints CSV, keeps digits below 1e-308, and writes no file', async () => {
+  const folder = scratch();
+  const { stdout, stderr } = succeeds('regret --family gaussian --means -1,-2 --budgets 8,1e5', folder);
+  const [shallow, deep] = await parseCsv(stdout);
+  // Φ(−√2) and Φ(−√25000), from 40-digit arithmetic.
+  expect(Number(shallow.exact)).toBeCloseTo(0.0786496035251, 9);
+  expect(deep.exact).toMatch(/^5\.25894\d*e-5432$/);
+  expect(deep.simple_regret).toMatch(/^\d\.\d+e-5432$/);
+  expect([stderr, stdout.at(-1), readdirSync(folder)]).toEqual(['', '\n', []]);
+});
+
+test.each([
+  [3, 'violated', { pac: { algorithms: { name: 'naive', constant: 0.05 }, epsilon: 0.1, delta: 0.05 } }],
+  [4, 'inconclusive', { pac: { epsilon: 0.1, delta: 0.05 }, method: 'sums', replicates: 10 }],
+  [0, 'holds', { pac: { epsilon: 0.1, delta: 0.05 } }],
+])('--check exits with %d when a row is %s', async (status, verdict, scenario) => {
+  const folder = scratch({
+    's.json': { instances: [{ one_best: { arms: 10, gap: 0.101 } }], figures: false, ...scenario },
+  });
+  succeeds('run s.json', folder);
+  expect(await parseCsv(textOf(folder, 'output/s/pac.csv'))).toMatchObject([{ verdict }]);
+  expect(bestarm('run s.json --check', folder).status).toBe(status);
+});
+
+test.each([
+  ['regret --means 0.5,1.2 --budgets 10', /value 2 of --means is 1.2/],
+  ['regret --means 0.5,NaN --budgets 10', /value 2 of --means is "NaN"/],
+  ['regret --means 0.5,0.4,0.3 --budgets 2', /--budgets .*at least 3/],
+  ['regret --means 0.5,0.4 --budgets 10k', /--budgets is "10k"/],
+  ['regret --means 0.5,0.4 --budgets 10 --replicates 1e13', /--replicates is 1e13/],
+  ['regret --means 0.5,0.4 --budgets 10 --threads 0', /--threads is "0"/],
+  ['regret --means 0.5,0.4 --budgets 10 --budgets 20', /--budgets is given twice/],
+  ['regret --means 0.5,0.4 --budgets 10 --algorithm unifrom', /--algorithm is "unifrom".*uniform/],
+  ['regret --means 0.5,0.4 --budget 10', /budgets/],
+  ['pac --means 0.5,0.4 --epsilon 0.1 --delta 5', /--delta is 5.*0\.05/],
+  ['sample-size --arms 1 --epsilon 0.1 --delta 0.1', /--arms is 1/],
+  ['run absent.yaml', /absent\.yaml/],
+  ['run lectures --shard 4/4', /--shard is "4\/4"/],
+  ['merge .', /holds no shards/],
+  ['rnu', /Did you mean run/],
+])('%s is refused in one line, before any work', (command, message) => {
+  const folder = scratch();
+  const { status, stdout, stderr } = bestarm(command, folder);
+  expect([status, stdout, readdirSync(folder)]).toEqual([2, '', []]);
+  expect(stderr).toMatch(message);
+  expect(stderr).toMatch(/^bestarm: [^\n]+\n$/);
+});
+
+test('list and --help name everything', () => {
+  const { stdout } = succeeds('list');
+  for (const name of [...namesFor('regret'), ...namesFor('pac'), ...FAMILIES, 'constant'])
+    expect(stdout).toContain(name);
+  const help = succeeds('--help').stdout;
+  for (const { usage } of COMMANDS) expect(help).toContain(`bestarm ${usage}`);
+});
+
+test('names stay text in the tables, and the manifest says how to repeat the run', async () => {
+  const names = ['=1+1', '@x', '-2', '<script>$(x)', 'α, "β"\nγ'];
+  const instances = [
+    ...names.map((name) => ({ name, means: [0.5, 0.4] })),
+    { name: 'file', file: { path: 'g.csv', mean: 'p', group: 'g' } },
+  ];
+  const scenario = { instances, regret: { budgets: 10 }, replicates: 100, per_instance: true, figures: false };
+  const folder = scratch({ 's.json': scenario, 'g.csv': 'g,p\n+A1,0.5\n+A1,0.1\n007,0.3\n007,0.2\n007,0.1\n' });
+  succeeds('run s.json --seed 7', folder);
+  const lines = await parseCsv(textOf(folder, 'output/s/regret-instances.csv'));
+  expect(lines.map((line) => line.group || line.instance)).toEqual(["'=1+1", "'@x", ...names.slice(2), "'+A1", '007']);
+  expect(lines.at(-1)).toMatchObject({ number: '2', k: '3', means: '0.3 0.2 0.1' });
+  const manifest = manifestOf(folder, 'output/s');
+  expect(manifest).toMatchObject({
+    seed: '7',
+    scenario: { method: 'auto' },
+    versions: { node: process.versions.node },
+  });
+  expect(manifest.inputs.map(({ sha256 }) => sha256.length)).toEqual([64, 64]);
+});
+
+test('--dry-run prints each row with its most work, and writes nothing', async () => {
+  const folder = scratch();
+  const rows = await parseCsv(succeeds('run lectures --dry-run', folder).stdout);
+  expect(rows[0]).toMatchObject({ instance: 'one-best', algorithm: 'uniform', T: '100', thread_seconds: '5' });
+  expect([rows.length, readdirSync(folder)]).toEqual([56, []]);
+});
+
+test('bench times a scenario at each thread count, and shows that the results are the same', async () => {
+  const folder = scratch({
+    's.json': { instances: [{ means: [0.5, 0.4] }], regret: { budgets: 100 }, replicates: 1e6 },
+  });
+  const { stdout } = succeeds('bench s.json --threads 1,2 --repeats 2', folder);
+  const [one, two] = await parseCsv(stdout);
+  expect(one).toMatchObject({ threads: '1', speedup: '1', efficiency: '1', repeats: '2', checksum: two.checksum });
+  expect((two.replicates_per_second * two.seconds) / 1e6).toBeCloseTo(1, 2);
+  expect([textOf(folder, 'output/bench/bench.csv'), existsSync(join(folder, 'output/bench/bench.pdf'))]).toEqual([
+    stdout,
+    true,
+  ]);
+});

@@ -1,0 +1,182 @@
+import { spawnSync } from 'node:child_process';
+import { appendFileSync, existsSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { describe, expect, test } from 'vitest';
+import { bestarm, CLI, inBackground, manifestOf, parseCsv, scratch, succeeds, tablesIn, textOf } from '../support.js';
+
+const small = {
+  instances: [
+    { name: 'a', means: [0.6, 0.5, 0.4] },
+    { name: 'b', random: { instances: 30, arms: 3 } },
+  ],
+  regret: { budgets: [30, 300] },
+  precision: 0.05,
+  figures: false,
+};
+
+const long = (replicates) => ({
+  instances: [{ means: { from: 0.5, to: 0.3, count: 20 } }],
+  regret: { budgets: 2000 },
+  replicates,
+  figures: false,
+});
+
+function rerun(folder, scenario, flags = '') {
+  writeFileSync(join(folder, 's.json'), JSON.stringify(scenario));
+  succeeds(`run s.json --out out ${flags}`.trim(), folder);
+  return manifestOf(folder, 'out').rows;
+}
+
+function afresh(scenario) {
+  const folder = scratch();
+  rerun(folder, scenario);
+  return tablesIn(folder, 'out');
+}
+
+const ledgerOf = (folder) => join(folder, 'out/ledger/run.ledger');
+
+async function untilStored(folder) {
+  while (!(existsSync(ledgerOf(folder)) && textOf(ledgerOf(folder)).includes('tally'))) await sleep(20);
+}
+
+describe('a rerun', () => {
+  test('reuses every row, unless it is --fresh', () => {
+    const folder = scratch();
+    expect(rerun(folder, small)).toMatchObject({ computed: 4, reused: 0 });
+    const first = tablesIn(folder, 'out');
+    expect(succeeds('run s.json --out out', folder).stderr).toContain('Reused 4 finished rows');
+    expect(tablesIn(folder, 'out')).toEqual(first);
+    expect(rerun(folder, small, '--fresh')).toMatchObject({ computed: 4, reused: 0 });
+  });
+
+  test('computes only new rows, and leaves the others as they were, even renamed and reordered', async () => {
+    const folder = scratch();
+    rerun(folder, small);
+    const before = await parseCsv(textOf(folder, 'out/regret.csv'));
+    const [a, b] = small.instances;
+    const edited = { ...small, instances: [b, { ...a, name: 'renamed' }], regret: { budgets: [300, 100, 30] } };
+    expect(rerun(folder, edited)).toMatchObject({ computed: 2, reused: 4 });
+    expect(tablesIn(folder, 'out')).toEqual(afresh(edited));
+    const after = await parseCsv(textOf(folder, 'out/regret.csv'));
+    expect([after[0], after[5]]).toEqual([before[3], { ...before[0], instance: 'renamed' }]);
+  });
+
+  test.each([{ seed: 1 }, { precision: 0.1 }, { method: 'pulls' }, { exact: false }, { per_instance: true }])(
+    'reuses no row after %j',
+    (change) => {
+      const folder = scratch();
+      rerun(folder, small);
+      expect(rerun(folder, { ...small, ...change }).reused).toBe(0);
+      expect(tablesIn(folder, 'out')).toEqual(afresh({ ...small, ...change }));
+    },
+  );
+
+  test('notices a change in a data file, and in a module’s import', () => {
+    const folder = scratch({
+      'arms.csv': 'p\n0.5\n0.4\n',
+      'pick.mjs': 'export const arm = 0;',
+      'mine.mjs':
+        "import { arm } from './pick.mjs';\nexport default { name: 'mine', goal: 'regret', prepare: () => () => arm };",
+    });
+    const instances = [{ file: { path: 'arms.csv', mean: 'p' } }];
+    const scenario = {
+      instances,
+      regret: { algorithms: ['uniform', { module: 'mine.mjs' }], budgets: 10 },
+      replicates: 10,
+      figures: false,
+    };
+    rerun(folder, scenario);
+    writeFileSync(join(folder, 'pick.mjs'), 'export const arm = 1;');
+    expect(rerun(folder, scenario)).toMatchObject({ computed: 1, reused: 1 });
+    expect(textOf(folder, 'out/regret.csv')).toContain('mine,10,0.1,');
+    writeFileSync(join(folder, 'arms.csv'), 'p\n0.5\n0.3\n');
+    expect(rerun(folder, scenario)).toMatchObject({ computed: 2, reused: 0 });
+  });
+
+  test('with more replicates extends the row, from a ledger of a few lines', () => {
+    const folder = scratch();
+    rerun(folder, long(3_000_001));
+    expect(statSync(ledgerOf(folder)).size).toBeLessThan(20_000);
+    expect(rerun(folder, long(5e6))).toMatchObject({ resumed: 1 });
+    expect(tablesIn(folder, 'out')).toEqual(afresh(long(5e6)));
+  });
+
+  test('gets past a torn last record and a damaged one', () => {
+    const folder = scratch();
+    rerun(folder, small);
+    const whole = tablesIn(folder, 'out');
+    writeFileSync(ledgerOf(folder), textOf(ledgerOf(folder)).replace('"holds"', '"molds"'));
+    truncateSync(ledgerOf(folder), statSync(ledgerOf(folder)).size - 30);
+    expect(rerun(folder, small).reused).toBe(2);
+    expect(rerun(folder, small).reused).toBe(4);
+    expect(tablesIn(folder, 'out')).toEqual(whole);
+  });
+
+  test.skipIf(process.platform === 'win32')(
+    'finishes the job after a write failed, which left the old tables whole',
+    () => {
+      const folder = scratch();
+      rerun(folder, small);
+      const before = tablesIn(folder, 'out');
+      const larger = { ...small, per_instance: true };
+      writeFileSync(join(folder, 's.json'), JSON.stringify(larger));
+      const limited = spawnSync(
+        'sh',
+        ['-c', 'ulimit -f 30; exec "$@"', 'sh', process.execPath, CLI, 'run', 's.json', '--out', 'out'],
+        { cwd: folder, encoding: 'utf8' },
+      );
+      expect([limited.status, limited.stderr]).toEqual([1, expect.stringMatching(/Could not write to out.*Make room/)]);
+      expect(tablesIn(folder, 'out')).toEqual(before);
+      rerun(folder, larger);
+      expect(tablesIn(folder, 'out')).toEqual(afresh(larger));
+    },
+  );
+});
+
+describe('a long run', () => {
+  test.each(['SIGINT', 'SIGTERM'])('stops on %s, keeps its work and says how to go on', async (signal) => {
+    const folder = scratch({ 's.json': long(1e11) });
+    const { child, ended } = inBackground('run s.json --out out', folder);
+    await untilStored(folder);
+    child.kill(signal);
+    expect(await ended).toMatchObject({ status: 130, stderr: expect.stringContaining('run the same command') });
+    expect(readdirSync(join(folder, 'out'), { recursive: true }).sort()).toEqual([
+      'ledger',
+      join('ledger', 'run.ledger'),
+    ]);
+    expect(rerun(folder, long(2e7)).resumed).toBe(1);
+  });
+
+  test('keeps a second run out of its folder', async () => {
+    const folder = scratch({ 's.json': long(1e11) });
+    const { child, ended } = inBackground('run s.json --out out --threads 1', folder);
+    await untilStored(folder);
+    const second = await inBackground('run s.json --out out', folder).ended;
+    child.kill();
+    expect(second).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining(`Another run (process ${child.pid} on`),
+    });
+    expect((await ended).status).toBe(130);
+  });
+});
+
+describe('in the output folder', () => {
+  test.each(['regret.csv', 'manifest.json'])('someone else’s %s stops the run before any work', (name) => {
+    const folder = scratch({ 's.json': small, [name]: 'mine' });
+    const { status, stderr } = bestarm('run s.json --out .', folder);
+    expect([status, stderr]).toEqual([2, expect.stringContaining(`${name} was not written by bestarm`)]);
+    expect([textOf(folder, name), readdirSync(folder).length]).toEqual(['mine', 2]);
+  });
+
+  test('an edited table is kept, a stale one removed, and other files are left alone', () => {
+    const folder = scratch();
+    rerun(folder, { ...small, per_instance: true });
+    appendFileSync(join(folder, 'out/regret.csv'), 'my note\n');
+    writeFileSync(join(folder, 'out/pac.csv'), 'mine');
+    rerun(folder, small);
+    expect(readFileSync(join(folder, 'out/regret.edited-1.csv'), 'utf8')).toMatch(/my note\n$/);
+    expect(tablesIn(folder, 'out')).toEqual({ ...afresh(small), 'pac.csv': 'mine' });
+  });
+});

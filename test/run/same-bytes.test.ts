@@ -1,0 +1,58 @@
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { seeded } from '../statistics.js';
+import { inBackground, scratch, succeeds, tablesIn } from '../support.js';
+
+// KILLS=20 makes the jobs longer, and kills each that many times.
+const KILLS = Number(process.env.KILLS ?? 4);
+
+const common = {
+  instances: [
+    { name: 'one', means: { from: 0.6, to: 0.3, count: 8 } },
+    { name: 'few', family: 'gaussian', random: { instances: 3, arms: 4 } },
+    { name: 'worst', one_best: { arms: 5, gap: 'worst' } },
+  ],
+  regret: { algorithms: ['uniform', 'sequential-halving'], budgets: [60, 400] },
+  pac: { epsilon: 0.1, delta: [0.1, 1e-6] },
+  per_instance: true,
+  figures: false,
+};
+const many = { ...common, instances: [{ random: { instances: 300 * KILLS, arms: 5 } }], exact: false };
+
+describe.each([
+  ['fixed replicates', { ...common, replicates: 60_001 * KILLS }],
+  ['a precision', { ...common, precision: 0.012 / Math.sqrt(KILLS) }],
+  ['many instances and fixed replicates', { ...many, replicates: 300 }],
+  ['many instances and a precision', { ...many, regret: { budgets: [60, 4000] }, precision: 0.005 }],
+])('with %s', (name, scenario) => {
+  let [folder, tables] = [];
+  beforeAll(() => {
+    folder = scratch({ 's.json': scenario });
+    succeeds('run s.json --out one --threads 1', folder);
+    tables = tablesIn(folder, 'one');
+  }, 200_000);
+
+  test('seven shards merge to the bytes of one run', () => {
+    for (let i = 0; i < 7; i++) succeeds(`run s.json --shard ${i}/7 --out ${i < 3 ? 'shared' : `node${i}`}`, folder);
+    cpSync(join(folder, 'node3'), join(folder, 'again'), { recursive: true });
+    succeeds('merge node6 shared node3 node4 node5 again --out merged', folder);
+    expect(tablesIn(folder, 'merged')).toEqual(tables);
+  });
+
+  test('a run that is killed again and again, and resumed on other thread counts, gives them too', async () => {
+    const random = seeded('kills', name);
+    const signals = [];
+    for (let kill = 0; kill < KILLS; kill++) {
+      const { child, ended } = inBackground(`run s.json --out killed --threads ${1 + random.integer(3)}`, folder);
+      await sleep(150 + 650 * random.uniform());
+      child.kill('SIGKILL');
+      signals.push((await ended).signal);
+    }
+    expect(signals).toContain('SIGKILL');
+    if (process.env.KILLS) console.log(`${name}: ${signals.filter(Boolean).length} kills`);
+    succeeds('run s.json --out killed --threads 5', folder);
+    expect(tablesIn(folder, 'killed')).toEqual(tables);
+  });
+});

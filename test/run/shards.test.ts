@@ -1,0 +1,73 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { rowAt } from '../../src/instances/experiment.js';
+import { halvesOf, isOneBlock, pieceOf } from '../../src/plan/piece.js';
+import { Pool } from '../../src/run/pool.js';
+import { shareOf } from '../../src/run/shares.js';
+import { resolveScenario } from '../../src/scenario/index.js';
+import { bestarm, manifestOf, parseCsv, scratch, succeeds, tablesIn, textOf } from '../support.js';
+
+const scenario = { instances: [{ means: [0.6, 0.4] }], regret: { budgets: [10, 20, 30, 40, 50, 60] }, figures: false };
+
+test('the shards of one huge row get each replicate once, and equal shares to within a block', async () => {
+  const { experiment } = await resolveScenario(scenario);
+  const property = fc.property(
+    fc.integer({ min: 1e8, max: 1e12 }),
+    fc.integer({ min: 1, max: 40 }),
+    (replicates, count) => {
+      const row = rowAt({ ...experiment, sizing: { replicates } }, 0);
+      const owned = (index, piece) => {
+        const share = shareOf({ index, count }, 0, row, piece);
+        if (share !== 'some') return share === 'all' ? piece.to - piece.from : 0;
+        expect(isOneBlock(piece)).toBe(false);
+        return halvesOf(piece).reduce((sum, half) => sum + owned(index, half), 0);
+      };
+      const shares = Array.from({ length: count }, (_, index) =>
+        owned(index, pieceOf('tally', undefined, 0, 0, 0, replicates, 1024)),
+      );
+      expect(shares.reduce((a, b) => a + b)).toBe(replicates);
+      expect(Math.max(...shares) - Math.min(...shares)).toBeLessThanOrEqual(2048);
+    },
+  );
+  fc.assert(property, { seed: 4, numRuns: 30 });
+});
+
+test('merge names what is missing, marks a partial table, and needs no scenario', async () => {
+  const folder = scratch({ 's.json': scenario });
+  succeeds('run s.json --out whole', folder);
+  succeeds('run s.json --out out --shard 1/3', folder);
+  const refused = bestarm('merge out', folder);
+  expect([refused.status, refused.stderr]).toEqual([2, expect.stringContaining('shards 0/3, 2/3')]);
+
+  succeeds('merge out --partial', folder);
+  const whole = await parseCsv(textOf(folder, 'whole/regret.csv'));
+  expect(await parseCsv(textOf(folder, 'out/regret.csv'))).toEqual(
+    [1, 3].map((i) => ({ ...whole[i], partial: 'true' })),
+  );
+  expect(manifestOf(folder, 'out')).toMatchObject({ partial: true, rows: { missing: 4 } });
+
+  for (const index of [0, 2]) succeeds(`run s.json --out out --shard ${index}/3`, folder);
+  rmSync(join(folder, 's.json'));
+  succeeds('merge out', folder);
+  expect(tablesIn(folder, 'out')).toEqual(tablesIn(folder, 'whole'));
+});
+
+test.each([
+  ['1/2 --seed 5', 'a different scenario, seed or version'],
+  ['1/3', 'a different number of shards'],
+])('merge refuses the foreign shard %s', (shard, reason) => {
+  const folder = scratch({ 's.json': scenario });
+  succeeds('run s.json --out a --shard 0/2', folder);
+  succeeds(`run s.json --out b --shard ${shard}`, folder);
+  const { status, stderr } = bestarm('merge a b --out c --partial', folder);
+  expect([status, stderr]).toEqual([2, expect.stringContaining(reason)]);
+});
+
+test('tasks fail, and do not wait, when the worker cannot be loaded', async () => {
+  const pool = new Pool(1, join(scratch(), 'absent.js'));
+  const replies = await Promise.allSettled([1, 2, 3].map(() => pool.run({})));
+  await pool.close();
+  for (const { reason } of replies) expect(reason.message).toMatch(/^A worker thread stopped/);
+});
