@@ -1,0 +1,77 @@
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import { InputError } from '../errors.js';
+import { mergeScript, shardScript, TIME_WARNING, type Work } from './scripts.js';
+
+export interface Submission extends Work {
+  /** The shards to run, in order. */
+  missing: number[];
+  /** Where the scripts and logs go. */
+  folder: string;
+  cpusPerTask?: number;
+  /** The user's options for both jobs, each as `--name` or `--name=value`. */
+  options: string[];
+}
+
+/** One call of sbatch. Options go on its command line, where they need no quoting and outrank SBATCH_ variables. */
+export interface Batch {
+  options: string[];
+  path: string;
+  script: string;
+}
+
+/** What a submission sets itself, or cannot work with. */
+const RESERVED =
+  /^--(array|chdir|clusters?|job-name|no-requeue|open-mode|output|quiet|signal|test-only|wait|wrap)(?==|$)/;
+
+/** The option that `--sbatch` names, with or without its dashes. */
+export function optionOf(text: string): string {
+  const option = text.startsWith('-') ? text : `--${text}`;
+  if (!/^--[a-z][a-z-]*(=|$)/.test(option)) {
+    throw new InputError(`--sbatch is ${JSON.stringify(text)}; it must be one long option, such as qos=long.`);
+  }
+  const reserved = RESERVED.exec(option)?.[0];
+  if (reserved) throw new InputError(`--sbatch cannot pass ${reserved}: the jobs depend on how submit sets it.`);
+  return option;
+}
+
+/** The name of every job that works in an output folder, by which the queue is searched for them. */
+export const jobName = (out: string): string => `bestarm-${createHash('sha256').update(out).digest('hex').slice(0, 8)}`;
+
+/** Ascending indices as Slurm writes them: `0-3,7`. */
+export function rangesOf(indices: number[]): string {
+  const firsts = indices.filter((index, i) => indices[i - 1] !== index - 1);
+  const lasts = indices.filter((index, i) => indices[i + 1] !== index + 1);
+  return firsts.map((first, i) => (first === lasts[i] ? first : `${first}-${lasts[i]}`)).join(',');
+}
+
+// Slurm expands % and drops \ in --output but not in --chdir, so the log's name is relative.
+const sharedOptions = ({ options, out, folder }: Submission, log: string): string[] => [
+  ...options,
+  `--job-name=${jobName(out)}`,
+  `--chdir=${folder}`,
+  `--output=${log}`,
+  '--open-mode=append',
+  '--requeue',
+  `--signal=B:${TIME_WARNING}@20`,
+  '--parsable',
+];
+
+export function arrayBatch(submission: Submission): Batch {
+  const { missing, folder, cpusPerTask } = submission;
+  const cpus = cpusPerTask ? [`--cpus-per-task=${cpusPerTask}`] : [];
+  return {
+    options: [...sharedOptions(submission, 'shard-%a.log'), ...cpus, `--array=${rangesOf(missing)}`],
+    path: join(folder, 'shard.sh'),
+    script: shardScript(submission),
+  };
+}
+
+/** The merge starts however the array ends. After a failure it names the missing shards, and leaves the queue. */
+export function mergeBatch(submission: Submission, arrayId?: string): Batch {
+  return {
+    options: [...sharedOptions(submission, 'merge.log'), ...(arrayId ? [`--dependency=afterany:${arrayId}`] : [])],
+    path: join(submission.folder, 'merge.sh'),
+    script: mergeScript(submission),
+  };
+}

@@ -1,0 +1,40 @@
+import { spawnSync } from 'node:child_process';
+import { codeOf, InputError, RunError } from '../errors.js';
+import type { Batch } from './batches.js';
+
+const call = (command: string, words: string[]) => spawnSync(command, words, { encoding: 'utf8' });
+
+function arrayTooLarge(shards: number): InputError | undefined {
+  const most = /^MaxArraySize\s*=\s*(\d+)/m.exec(call('scontrol', ['show', 'config']).stdout ?? '')?.[1];
+  if (most === undefined || shards <= Number(most)) return undefined;
+  return new InputError(
+    `--shards is ${shards}, but this cluster's MaxArraySize is ${most}. Use fewer shards, each with more --cpus-per-task.`,
+  );
+}
+
+/** Queues a script, and returns the job's id. */
+export function sbatch({ options, path }: Batch, shards: number): string {
+  const { error, status, stdout, stderr } = call('sbatch', [...options, path]);
+  if (codeOf(error) === 'ENOENT') {
+    throw new RunError(
+      "sbatch is not on the PATH. Submit from a cluster's login node, or see the jobs with --dry-run.",
+    );
+  }
+  if (error) throw new RunError(`Could not run sbatch (${error.message}).`);
+  if (status !== 0) {
+    const tooLarge = stderr.includes('Invalid job array') ? arrayTooLarge(shards) : undefined;
+    throw tooLarge ?? new RunError(`Slurm refused the job:\n${stderr.trim()}`);
+  }
+  process.stderr.write(stderr);
+  // A site's wrapper may print more than the id.
+  const id = /^(?:Submitted batch job )?(\d+)(?:;.*)?$/m.exec(stdout)?.[1];
+  if (id) return id;
+  throw new RunError(`sbatch printed no job id, but ${JSON.stringify(stdout)}. See squeue for what it queued.`);
+}
+
+/** The ids of the waiting and running jobs of this name, unless the queue cannot be read. */
+export function queuedJobs(name: string): string[] | undefined {
+  const states = '--states=PENDING,CONFIGURING,RUNNING,SUSPENDED';
+  const { status, stdout } = call('squeue', ['--noheader', '--all', '--format=%F', states, `--name=${name}`]);
+  return status === 0 ? [...new Set(stdout.match(/\d+/g))].sort() : undefined;
+}

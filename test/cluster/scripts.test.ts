@@ -1,0 +1,75 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { expect, test, vi } from 'vitest';
+import { commandLine } from '../../src/cluster/quote.js';
+import { shardScript } from '../../src/cluster/scripts.js';
+import { textOf } from '../support.js';
+import { MockSlurm } from './mock-slurm.js';
+
+const instances = [{ means: [0.5, 0.4] }];
+const ENDLESS = { instances, regret: { budgets: 100 }, replicates: 1e11 };
+const REQUEUE = [['requeue', '7_0']];
+
+test('bash reads quoted words back as they were', () => {
+  const character = fc.oneof(
+    fc.constantFrom(...`'"\\$\`!~#* \n\r\t\u0085`),
+    fc.string({ unit: 'binary', maxLength: 1 }),
+  );
+  const words = fc.sample(fc.string({ unit: character }), 500).map((word) => word.replaceAll('\0', ''));
+  const line = commandLine(['printf', '%s\\0', ...words]);
+  expect(line).not.toMatch(/[\r\n]/);
+  expect(spawnSync('bash', { input: line, encoding: 'utf8' }).stdout).toBe(`${words.join('\0')}\0`);
+});
+
+test.each([
+  [undefined, { SLURM_CPUS_PER_TASK: '4', SLURM_CPUS_ON_NODE: '8' }, 4],
+  [undefined, { SLURM_CPUS_ON_NODE: '8' }, 8],
+  [3, { SLURM_CPUS_PER_TASK: '4' }, 3],
+])('threads of %s and the allocation %j make %i', (threads, allocation, expected) => {
+  const input = shardScript({
+    program: ['echo'],
+    directory: '/',
+    scenario: 's',
+    out: 'o',
+    shards: 9,
+    retries: 1,
+    threads,
+  });
+  const env = { PATH: process.env.PATH, SLURM_ARRAY_TASK_ID: '5', ...allocation };
+  const { stdout } = spawnSync('bash', { input, env, encoding: 'utf8' });
+  expect(stdout).toBe(`run s --out o --shard 5/9 --threads ${expected}\n`);
+});
+
+test.each([
+  { event: 'a kill', toCommand: 'SIGKILL', status: 137, requeues: REQUEUE },
+  { event: 'an interruption', toCommand: 'SIGTERM', status: 130, requeues: REQUEUE },
+  { event: 'the time limit', toScript: 'SIGUSR2', status: 130, requeues: REQUEUE },
+  { event: 'scancel', toScript: 'SIGTERM', toCommand: 'SIGTERM', status: 130, requeues: [] },
+  { event: 'a signal to the script alone', toScript: 'SIGTERM', status: 130, requeues: [] },
+  { event: 'a kill on the last retry', toCommand: 'SIGKILL', restarts: '2', status: 137, requeues: [] },
+])('after $event a task exits $status, and calls scontrol with $requeues', async (row) => {
+  const slurm = new MockSlurm({ 's.json': ENDLESS });
+  slurm.submit('s.json --shards 1 --retries 2');
+  const { child, ended } = slurm.start(0, 0, { SLURM_RESTART_COUNT: row.restarts ?? '1' });
+  const ledger = join(slurm.folder, 'output/s/ledger/shard-0-of-1.ledger');
+  await vi.waitUntil(() => existsSync(ledger) && textOf(ledger).includes('shard state'), 60_000);
+  if (row.toScript) child.kill(row.toScript);
+  if (row.toCommand) process.kill(Number(textOf(`${ledger}.owner`).split(' ')[1]), row.toCommand);
+  expect((await ended).status).toBe(row.status);
+  expect(slurm.calls('scontrol')).toEqual(row.requeues);
+});
+
+test('a failing algorithm, missing shards and bad input end a job for good', async () => {
+  const slurm = new MockSlurm({
+    's.json': { instances, regret: { budgets: 100, algorithms: [{ module: './mine.mjs' }] } },
+    'mine.mjs': "export default { name: 'mine', goal: 'regret', prepare: () => () => { throw new Error('oops'); } };",
+  });
+  slurm.submit('s.json --shards 1');
+  expect(await slurm.start(0).ended).toEqual({ status: 1, stderr: expect.stringContaining('oops') });
+  expect(await slurm.start(1).ended).toEqual({ status: 2, stderr: expect.stringContaining('shard 0/1') });
+  rmSync(join(slurm.folder, 's.json'));
+  expect(await slurm.start(0).ended).toEqual({ status: 2, stderr: expect.stringContaining('s.json') });
+  expect(slurm.calls('scontrol')).toEqual([]);
+});
