@@ -23,5 +23,5 @@ export async function illustrate({ title, experiment }: Job, tables: Tables): Pr
     about: spec.module ? `Your own algorithm, from ${basename(spec.module.path)}` : builtIn(spec)?.about,
   }));
   const { seed, sizing } = experiment;
-  return [...figures, renderReport({ title, tables, figures, seed, sizing, version: VERSION, algorithms })];
+  return [...figures, renderReport(tables, figures, { title, seed, sizing, version: VERSION, algorithms })];
 }

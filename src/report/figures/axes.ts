@@ -11,7 +11,6 @@ export interface Axis {
 
 /** A compressed axis is even over about this many decades, and logarithmic in the exponent beyond. */
 export const EVEN_DECADES = 4;
-const MAX_EVEN_SPAN = 40;
 const MARGIN = 0.05;
 
 function padded(low: number, high: number): [number, number] {
@@ -39,14 +38,14 @@ export function linearAxis(values: number[], count: number): Axis {
   return { domain, ticks: ticks.map((at) => ({ at, label: formatNumber(at, 6) })) };
 }
 
-/** An axis for values given as their logarithms to base 10. */
-export function logAxis(logs: number[], count: number): Axis {
+/** An axis for values given as their logarithms to base 10. One of up to `narrow` decades may have ticks between them. */
+export function logAxis(logs: number[], count: number, narrow = 2): Axis {
   const [least, most] = extent(logs);
   if (least > most) return logAxis([-2, 0], count);
   const widening = Math.max(0, 0.2 - (most - least)) / 2;
   const domain = padded(least - widening, most + widening);
   const decades = roundValues(domain, count, 1);
-  if (decades.length >= 3 || domain[1] - domain[0] > 2) {
+  if (decades.length >= 3 || domain[1] - domain[0] > narrow) {
     return { domain, ticks: decades.map((at) => ({ at, label: decadeLabel(at) })) };
   }
   return { domain, ticks: withinDecades(domain, count).map((at) => ({ at, label: formatLog10(at) })) };
@@ -58,15 +57,15 @@ function withinDecades([low, high]: [number, number], count: number): number[] {
   const base = Math.floor(low);
   const inRange = (multiples: number[]) =>
     multiples.map((multiple) => base + Math.log10(multiple)).filter((at) => at >= low && at <= high);
-  const fine = inRange([1, 2, 5, 10, 20, 50, 100, 200, 500]);
-  if (fine.length > count) return inRange([1, 3, 10, 30, 100, 300]);
+  const fine = inRange([1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000]);
+  if (fine.length > count) return inRange([1, 3, 10, 30, 100, 300, 1000, 3000]);
   return fine.length >= 3 ? fine : inRange(roundValues([fromLog10(low - base), fromLog10(high - base)], count - 1));
 }
 
-/** As `logAxis`, but a fall through hundreds of decades is compressed, so that the first few keep their room. */
-export function deepAxis(logs: number[], count: number): Axis {
+/** As `logAxis`, but a fall through more than `evenSpan` decades is compressed, so that the first few keep their room. */
+export function deepAxis(logs: number[], count: number, evenSpan: number): Axis {
   const [least, most] = extent(logs);
-  if (!(most - least > MAX_EVEN_SPAN && most > least / 10)) return logAxis(logs, count);
+  if (!(most - least > evenSpan && most > least / 10)) return logAxis(logs, count);
   const squeeze = (log: number) => Math.sign(log) * Math.log1p(Math.abs(log) / EVEN_DECADES);
   const release = (position: number) => Math.sign(position) * Math.expm1(Math.abs(position)) * EVEN_DECADES;
   const [bottom, top] = padded(squeeze(least), squeeze(most > -EVEN_DECADES ? Math.max(most, 0) : most));

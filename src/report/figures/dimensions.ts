@@ -32,7 +32,8 @@ export const countValues = (lines: Line[], { key }: Dimension): number => distin
 /** The settings of these rows, the usual x axis first. */
 export function dimensionsOf(lines: Line[]): Dimension[] {
   if ('delta' in lines[0]) return [DELTA, EPSILON, ARMS, GAP];
-  const perArm = varies(lines, ARMS.key) && countValues(lines, BUDGET_PER_ARM) < countValues(lines, BUDGET);
+  const perArm =
+    lines.every(ARMS.key) && varies(lines, ARMS.key) && countValues(lines, BUDGET_PER_ARM) < countValues(lines, BUDGET);
   return [perArm ? BUDGET_PER_ARM : BUDGET, ARMS, GAP];
 }
 

@@ -1,6 +1,6 @@
 import type { Line } from '../tables.js';
 import { curveEncodings, dashEncoding } from './encodings.js';
-import { fit, widest, wrap } from './font.js';
+import { fit, twoLines, widest, wrap } from './font.js';
 import { varies } from './lines.js';
 import { type Marks, marksOf } from './marks.js';
 import type { Measure } from './measures.js';
@@ -68,7 +68,7 @@ export function figureOf(planned: Panel[], measure: Measure, table: Line[]): Fig
   });
   // vega turns a literal title into an expression, so titles travel as the value of a parameter.
   const titles = panels.map(({ title, facts }, i) => ({
-    text: fit(title, TITLE_FONT_SIZE, frames[i].width),
+    text: twoLines(title, TITLE_FONT_SIZE, frames[i].width),
     subtitle: wrap(facts, SMALL_FONT_SIZE, frames[i].width + 4),
   }));
   const titleAt = (i: number) => ({ text: { expr: `titles[${i}].text` }, subtitle: { expr: `titles[${i}].subtitle` } });

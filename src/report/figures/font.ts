@@ -20,13 +20,20 @@ export function fit(text: string, size: number, width: number): string {
   return shorten(text, letters);
 }
 
-/** A list with commas, on as many lines as it needs. */
-export function wrap(items: string[], size: number, width: number): string[] {
+/** A list on as many lines as it needs. */
+export function wrap(items: string[], size: number, width: number, separator = ', '): string[] {
   const lines: string[] = [];
   for (const item of items) {
-    const longer = `${lines.at(-1)}, ${item}`;
+    const longer = `${lines.at(-1)}${separator}${item}`;
     if (lines.length > 0 && textWidth(longer, size) <= width) lines[lines.length - 1] = longer;
     else lines.push(fit(item, size, width));
   }
   return lines;
+}
+
+/** The text on one line or two, of which the second is cut if need be. A bracket stays whole. */
+export function twoLines(text: string, size: number, width: number): string[] {
+  const words = shorten(text, 200).split(/ (?![^(]*\))/);
+  const [first, ...rest] = wrap(words, size, width, ' ');
+  return rest.length > 0 ? [first, fit(rest.join(' '), size, width)] : [first];
 }

@@ -5,10 +5,7 @@ export const fromLog10 = (log10: number): number => Math.exp(log10 * Math.LN10);
 export const powerOfTen = (exponent: number): string =>
   `10${exponent.toFixed(0).replace(/./g, (digit) => (digit === '-' ? '⁻' : SUPERSCRIPTS[Number(digit)]))}`;
 
-export const formatCount = (count: number): string => count.toFixed(0).replace(/\B(?=(\d{3})+$)/g, ',');
-
-export const counted = (count: number, noun: string): string =>
-  `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+export const formatCount = (count: number): string => count.toLocaleString('en-US');
 
 /** A positive number, given by its logarithm so that it may lie beyond the doubles: 0.0123, 4,560 or 3.2×10⁻⁸⁷⁰. */
 export function formatLog10(log10: number, digits = 3): string {

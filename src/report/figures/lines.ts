@@ -3,9 +3,11 @@ import type { Line } from '../tables.js';
 /** A cell's number; NaN where it is empty or the column is missing. */
 export const numberIn = (cell: string | undefined): number => (cell ? Number(cell) : Number.NaN);
 
-/** NaN also where the cell is 0. */
-export const log10In = (cell: string | undefined): number =>
-  numberIn(cell) > 0 ? Math.log10(Number(cell)) : Number.NaN;
+/** Read from the digits, so that it works below the doubles. NaN also where the cell is 0. */
+export function log10In(cell = ''): number {
+  const [mantissa, exponent = 0] = cell.split(/e/i).map(numberIn);
+  return mantissa > 0 ? Math.log10(mantissa) + exponent : Number.NaN;
+}
 
 /** Groups keep the order in which their keys first appear. */
 export function groupBy<T>(items: T[], keyOf: (item: T) => string): T[][] {
@@ -48,8 +50,12 @@ export function extent(values: number[]): [number, number] {
   return [low, high];
 }
 
+/** The instances of one row may be sampled in different ways. */
+export const methodsOf = (line: Line): string[] => (line.method ? line.method.split('+') : []);
+
 export const isWorstGap = (line: Line): boolean => line.gap === 'worst';
 
+/** The row is finished, but others of its run are missing. */
 export const isPartial = (line: Line): boolean => line.partial === 'true';
 
 export const isCapped = (line: Line): boolean => numberIn(line.capped) > 0;

@@ -1,4 +1,5 @@
 import { type Axis, deepAxis, linearAxis, logAxis, looksGeometric } from './axes.js';
+import { groupBy } from './lines.js';
 import type { Measure, Reference } from './measures.js';
 import type { Curve, Panel } from './panels.js';
 
@@ -13,6 +14,8 @@ export interface Mark {
   log10_low?: number;
   log10_high?: number;
   reference?: string;
+  /** Points to the right, where it would otherwise hide another curve's mark. */
+  nudge?: number;
 }
 
 /** Everything that one panel draws. */
@@ -29,6 +32,11 @@ export interface Marks {
 }
 
 export const SHARED = '';
+
+const NUDGE = 4;
+const MAX_NUDGED_WIDTH = 12;
+/** As a share of the value axis. */
+const LONG_BAR = 0.1;
 
 export function marksOf({ x, curves }: Panel, measure: Measure, tickCount: number): Marks {
   const settings = x ? curves.flatMap(({ lines }) => lines.map(x.position)) : [];
@@ -56,7 +64,11 @@ export function marksOf({ x, curves }: Panel, measure: Measure, tickCount: numbe
   const unseen = rows.filter(({ value, high }) => !Number.isFinite(value) && Number.isFinite(high));
   // A lower limit near 0 runs off the axis instead of stretching it.
   const reach = rows.flatMap(({ value, low, high }) => [value, high, Math.max(low, value - 1)]);
-  const valueAxis = deepAxis([...reach, ...references.flat().map((mark) => mark.log10_value)], x ? 6 : tickCount);
+  const valueAxis = deepAxis(
+    [...reach, ...references.flat().map((mark) => mark.log10_value)],
+    x ? 6 : tickCount,
+    measure.evenSpan,
+  );
 
   const estimates = seen.map(({ curve, place, value, low, high }) => ({
     curve,
@@ -65,15 +77,28 @@ export function marksOf({ x, curves }: Panel, measure: Measure, tickCount: numbe
     log10_low: Math.max(low, valueAxis.domain[0]),
     log10_high: Number.isFinite(high) ? high : value,
   }));
+  const zeros = unseen.map(({ curve, place, high }) => ({ curve, place, log10_value: high }));
+  const [bottom, top] = valueAxis.domain;
+  const longBars = estimates.filter((mark) => mark.log10_high - mark.log10_low > LONG_BAR * (top - bottom));
+  setSideBySide([...longBars, ...zeros]);
   const exact = new Set(references.filter(([mark]) => mark.reference === 'exact').map(([mark]) => mark.curve));
   return {
     estimates,
-    zeros: unseen.map(({ curve, place, high }) => ({ curve, place, log10_value: high })),
+    zeros,
     joined: x ? estimates.filter(({ curve }) => !exact.has(curve)) : [],
     references,
     valueAxis,
-    placeAxis: x && (geometric ? logAxis : linearAxis)(settings.map(scaled), tickCount),
+    placeAxis: x && (geometric ? logAxis(settings.map(scaled), tickCount, 3) : linearAxis(settings, tickCount)),
   };
+}
+
+/** Rows that saw few errors or none often have the very same limits, and only the last drawn would show. */
+function setSideBySide(marks: Mark[]): void {
+  for (const group of groupBy(marks, ({ place }) => String(place))) {
+    const gaps = group.length - 1;
+    if (gaps === 0) continue;
+    for (const [i, mark] of group.entries()) mark.nudge = (i - gaps / 2) * Math.min(NUDGE, MAX_NUDGED_WIDTH / gaps);
+  }
 }
 
 const coincide = (a: Mark[], b: Mark[]): boolean =>

@@ -21,6 +21,8 @@ export interface Reference {
 export interface Measure {
   name: string;
   title: string;
+  /** The most decades that the axis shows evenly. */
+  evenSpan: number;
   estimate(line: Line): Estimate;
   references: Reference[];
 }
@@ -43,6 +45,7 @@ function usefulBound(line: Line): number {
 export const REGRET: Measure = {
   name: 'regret',
   title: 'Simple regret',
+  evenSpan: 30,
   estimate: loss,
   references: [
     EXACT,
@@ -66,6 +69,8 @@ const NOTHING: Estimate = { value: Number.NaN, low: Number.NaN, high: Number.NaN
 export const FAILURE_RATE: Measure = {
   name: 'pac',
   title: 'Failure rate',
+  // Compression bends the line y = δ, so it is kept for the deepest falls.
+  evenSpan: 100,
   // With no ε-bad arm the rate is 0 for certain, and an upper limit would mislead.
   estimate: (line) => (line.verdict === 'vacuous' && line.errors === '0' ? NOTHING : loss(line)),
   references: [EXACT, { name: 'y = δ', stroke: 'dashed', log10: (line) => log10In(line.delta) }],
@@ -74,6 +79,7 @@ export const FAILURE_RATE: Measure = {
 export const PULLS: Measure = {
   name: 'pulls',
   title: 'Mean pulls',
+  evenSpan: Infinity,
   estimate(line) {
     const [mean, margin] = [numberIn(line.pulls), 1.96 * (numberIn(line.pulls_std_error) || 0)];
     return { value: Math.log10(mean), low: Math.log10(Math.max(0, mean - margin)), high: Math.log10(mean + margin) };

@@ -69,22 +69,29 @@ function layersOf({ estimates, zeros, joined, references, placeAxis }: Marks, fr
     scale: { range: [1, 1] },
     legend: { symbolType: 'triangle-down', symbolSize: 30, symbolStrokeWidth: 0.8, symbolStrokeColor: 'black' },
   };
-  const data = [
-    ...layer(joined, { type: 'line', strokeWidth: 0.5, strokeOpacity: 0.5 }, { color }),
+  const referenceLayers = (marks: Mark[], mark: object) => [
     ...layer(
-      lines.filter((mark) => !isShared(mark)),
-      { type: 'line' },
+      marks.filter((one) => !isShared(one)),
+      mark,
       { color, strokeDash },
     ),
-    ...layer(lines.filter(isShared), { type: 'line', color: NEUTRAL }, { strokeDash }),
-    ...layer(strokes, { ...stroke, color: NEUTRAL }, { strokeDash }),
-    ...layer(estimates, { type: 'rule' }, interval),
-    ...layer(estimates, { type: 'point', filled: true }, { color, shape }),
-    ...layer(zeros, { type: 'point', shape: 'triangle-down', size: 26, strokeWidth: 0.8 }, { color, opacity: zeroKey }),
+    ...layer(marks.filter(isShared), { ...mark, color: NEUTRAL }, { strokeDash }),
+  ];
+  const nudged = { xOffset: { expr: 'datum.nudge || 0' } };
+  const point = { type: 'point', filled: true, ...nudged };
+  const triangle = { type: 'point', shape: 'triangle-down', size: 26, strokeWidth: 0.8, ...nudged };
+  const data = [
+    // This keeps the axes, and the curves' markers first in the legend, whatever else is drawn.
+    { data: { values: [] }, mark: point, encoding: { color, shape } },
+    ...layer(joined, { type: 'line', strokeWidth: 0.5, strokeOpacity: 0.5, ...nudged }, { color }),
+    ...referenceLayers(lines, { type: 'line' }),
+    ...referenceLayers(strokes, stroke),
+    ...layer(estimates, { type: 'rule', ...nudged }, interval),
+    ...layer(estimates, point, { color, shape }),
+    ...layer(zeros, triangle, { color, opacity: zeroKey }),
   ];
   if (estimates.length + zeros.length > 0) return data;
   const remark = { type: 'text', text: '0 in every row', fontSize: FONT_SIZE, color: NEUTRAL };
   const centre = { x: { value: frame.width / 2 }, y: { value: ROW_HEIGHT } };
-  // The empty layer keeps the axes.
-  return [...data, { data: { values: [] }, mark: 'point' }, { data: { values: [{}] }, mark: remark, encoding: centre }];
+  return [...data, { data: { values: [{}] }, mark: remark, encoding: centre }];
 }

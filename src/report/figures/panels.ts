@@ -1,6 +1,7 @@
+import { plural } from '../summary.js';
 import type { Line } from '../tables.js';
 import { ARMS, countValues, type Dimension, describeSetting, dimensionsOf, GAP } from './dimensions.js';
-import { counted, familyName } from './format.js';
+import { familyName } from './format.js';
 import { groupBy, isWorstGap, thin, varies } from './lines.js';
 
 const MAX_PANELS = 12;
@@ -10,7 +11,8 @@ const MAX_COMPARED_INSTANCES = 30;
 const MAX_POINTS_PER_CURVE = 50;
 const MAX_POINTS = 1200;
 
-export type XColumn = 'min_gap' | 'k';
+const X_COLUMNS = { min_gap: GAP, k: ARMS };
+export type XColumn = keyof typeof X_COLUMNS;
 
 export interface Curve {
   name: string;
@@ -40,13 +42,13 @@ const algorithmOf = (line: Line): string => line.algorithm;
 
 /** Arranges a table's rows into a bounded number of panels, curves and points. */
 export function planPanels(lines: Line[], xColumn?: XColumn): Panel[] {
-  const wanted = xColumn && { k: ARMS, min_gap: GAP }[xColumn];
+  const wanted = xColumn && X_COLUMNS[xColumn];
   const instances = groupBy(lines, (line) => line.instance);
   if (wanted && !instances.some((rows) => varies(rows, wanted.key))) {
     // No instance sweeps the column, so the curves run across the instances.
     const placed = lines.filter((line) => wanted.position(line) >= 0 && (wanted === ARMS || !isWorstGap(line)));
-    if (placed.length > 0 && varies(placed, wanted.key)) {
-      const families = groupBy(placed, (line) => line.family);
+    const families = groupBy(placed, (line) => line.family);
+    if (families.some((rows) => varies(rows, wanted.key))) {
       return thinPoints(panelsOf(families.map((rows) => layOut(rows, wanted))));
     }
   }
@@ -57,6 +59,9 @@ export function planPanels(lines: Line[], xColumn?: XColumn): Panel[] {
   const layouts = others.slice(0, room).map((rows) => layOut(rows, wanted));
   return thinPoints([...comparison, ...panelsOf(layouts, room)]);
 }
+
+export const canPlotAgainst = (lines: Line[], xColumn: XColumn): boolean =>
+  lines.length > 0 && planPanels(lines, xColumn).some(({ x }) => x === X_COLUMNS[xColumn]);
 
 function layOut(lines: Line[], wanted?: Dimension): Layout {
   const dimensions = dimensionsOf(lines);
@@ -106,7 +111,7 @@ function panelOf({ title, x, colour, stated }: Layout, lines: Line[]): Panel {
     : groupBy(lines, algorithmOf).slice(0, MAX_ALGORITHMS);
   const averaged = Number(first.instances) > 1 && !varies(lines, (line) => line.instances);
   const family = familyName(first.family);
-  const subject = averaged ? counted(Number(first.instances), `${family} instance`) : family;
+  const subject = averaged ? plural(Number(first.instances), `${family} instance`) : family;
   return {
     title,
     facts: [subject, ...stated.filter((d) => d.key(first)).map((d) => describeSetting(d, first))],

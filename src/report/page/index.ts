@@ -1,18 +1,15 @@
 import type { OutputFile, Tables } from '../tables.js';
 import { type Content, html, Markup } from './html.js';
-import { methods, type Provenance } from './methods.js';
+import { methods } from './methods.js';
+import { type Provenance, provenanceTag } from './provenance.js';
 import { rowsTable } from './rows.js';
 import { STYLESHEET } from './stylesheet.js';
 import { looseness, overview } from './verdicts.js';
 
-export interface ReportInput extends Provenance {
-  title: string;
-  tables: Tables;
-  /** As `drawFigures` returns them. The SVG files go into the page as they are. */
-  figures: OutputFile[];
-}
+export const REPORT = 'report.html';
 
-const POINTS = 'Points are simulated, and bars are their 95% intervals, often smaller than the marker.';
+const POINTS =
+  'Points are simulated, and bars are their 95% intervals, often smaller than the marker. Long bars and triangles at one setting are set side by side.';
 
 const SECTIONS = [
   {
@@ -32,8 +29,9 @@ const SECTIONS = [
   },
 ] as const;
 
-/** One page that needs no other file, no script and no network. */
-export function renderReport({ title, tables, figures, ...provenance }: ReportInput): OutputFile {
+/** One page that needs no other file, no script and no network. The figures' SVG files go into it as they are. */
+export function renderReport(tables: Tables, figures: OutputFile[], provenance: Provenance): OutputFile {
+  const { title } = provenance;
   const figure = ([name, caption]: [string, string]): Content => {
     const svg = figures.find((file) => file.name === name)?.content;
     if (!svg) return undefined;
@@ -54,6 +52,7 @@ ${rowsTable(goal, lines)}</section>\n`;
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+${provenanceTag(provenance)}
 <title>${title}</title>
 <style>${STYLESHEET}</style>
 </head>
@@ -70,5 +69,5 @@ ${methods(tables, provenance)}</section>
 </body>
 </html>
 `;
-  return { name: 'report.html', content: page.source };
+  return { name: REPORT, content: page.source };
 }

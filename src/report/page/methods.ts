@@ -1,17 +1,9 @@
 import { formatCount, formatNumber } from '../figures/format.js';
-import { distinct, isWorstGap } from '../figures/lines.js';
+import { distinct, isWorstGap, methodsOf } from '../figures/lines.js';
 import type { Line, Tables } from '../tables.js';
 import { nameCell } from './grid.js';
 import { type Content, html, type Markup } from './html.js';
-
-/** What a reader needs in order to repeat the run. */
-export interface Provenance {
-  seed: string;
-  version: string;
-  sizing: { replicates: number } | { precision: number; maxReplicates?: number };
-  /** `name` is the built-in algorithm behind a label of the user's choosing. */
-  algorithms: { label: string; name?: string; about?: string }[];
-}
+import type { Provenance } from './provenance.js';
 
 const SAMPLING: Record<string, string> = {
   sums: 'the total reward of each batch of pulls is drawn in one step from its exact law',
@@ -46,7 +38,8 @@ export function methods({ regret = [], pac = [] }: Tables, provenance: Provenanc
       ran('naive') && NAIVE,
       ...lowerBounds(regret, pac),
     ),
-    paragraph(...sampling(lines, provenance), ...inference(lines)),
+    paragraph(...sampling(lines, provenance)),
+    paragraph(...inference(lines)),
     described.length > 0 && html`<dl>\n${described}</dl>\n`,
   ]}`;
 }
@@ -75,7 +68,7 @@ function lowerBounds(regret: Line[], pac: Line[]): Content[] {
 }
 
 function sampling(lines: Line[], { seed, version, sizing }: Provenance): Content[] {
-  const used = new Set(distinct(lines, (line) => line.method).flatMap((cell) => cell?.match(/\w+/g) ?? []));
+  const used = new Set(lines.flatMap(methodsOf));
   const size =
     'replicates' in sizing
       ? `Each row has ${formatCount(sizing.replicates)} replicates on each instance.`

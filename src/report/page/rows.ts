@@ -1,5 +1,5 @@
 import { formatLog10, formatNumber } from '../figures/format.js';
-import { isPartial, numberIn } from '../figures/lines.js';
+import { log10In, methodsOf, numberIn } from '../figures/lines.js';
 import type { Line } from '../tables.js';
 import { type Column, grid, nameCell, shortlist } from './grid.js';
 import { html, type Markup } from './html.js';
@@ -9,9 +9,8 @@ const MAX_ROWS = 500;
 
 const plain = (cell = ''): string => (numberIn(cell) >= 0 ? formatNumber(Number(cell)) : cell);
 
-/** From the logarithm, since the value itself may lie below the doubles. */
-const deep = (log10: string | undefined, cell: string | undefined): string =>
-  log10 ? formatLog10(Number(log10)) : plain(cell);
+/** By way of the logarithm, since the value may lie below the doubles. */
+const deep = (cell = ''): string => (Number.isFinite(log10In(cell)) ? formatLog10(log10In(cell)) : cell);
 
 const number = (heading: string, name: string): Column<Line> => ({ heading, cell: (line) => plain(line[name]) });
 
@@ -23,25 +22,22 @@ const SUBJECT: Column<Line>[] = [
 ];
 
 const estimate = (heading: string, name: string): Column<Line>[] => [
-  { heading, cell: (line) => deep(line.log10_estimate, line[name]) },
+  { heading, cell: (line) => deep(line[name]) },
   {
     heading: '95% interval',
-    cell: (line) =>
-      line.ci_high && `${deep(line.log10_ci_low, line.ci_low)} to ${deep(line.log10_ci_high, line.ci_high)}`,
+    cell: (line) => line.ci_high && `${deep(line.ci_low)} to ${deep(line.ci_high)}`,
   },
-  { heading: 'Exact', cell: (line) => deep(line.log10_exact, line.exact) },
+  { heading: 'Exact', cell: (line) => deep(line.exact) },
 ];
 
 const remarksOn = (line: Line): string[] =>
-  [
-    isPartial(line) && 'unfinished',
-    line.converged === 'false' && 'short of precision',
-    line.proved === 'false' && 'unproved',
-  ].filter((remark) => remark !== false);
+  [line.converged === 'false' && 'short of precision', line.proved === 'false' && 'unproved'].filter(
+    (remark) => remark !== false,
+  );
 
 const OUTCOME: Column<Line>[] = [
   { heading: 'Verdict', text: true, cell: (line) => line.verdict && badge(line.verdict) },
-  { heading: 'Method', text: true, cell: (line) => line.method },
+  { heading: 'Method', text: true, cell: (line) => methodsOf(line).map((method) => html`<div>${method}</div>`) },
   number('Replicates', 'replicates'),
   { heading: 'Remarks', text: true, cell: (line) => remarksOn(line).join(', ') },
 ];
@@ -51,7 +47,8 @@ const COLUMNS = {
     ...SUBJECT,
     number('T', 'T'),
     ...estimate('Simple regret', 'simple_regret'),
-    { heading: 'Bound', cell: (line: Line) => deep(line.log10_bound, line.bound) },
+    { heading: 'Bound', cell: (line: Line) => deep(line.bound) },
+    { heading: 'Error rate', cell: (line: Line) => deep(line.error_rate) },
     ...OUTCOME,
   ],
   pac: [

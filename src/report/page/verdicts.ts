@@ -1,5 +1,6 @@
-import { counted, formatCount, formatLog10 } from '../figures/format.js';
+import { formatCount, formatLog10 } from '../figures/format.js';
 import { extent, groupBy, isCapped, isPartial, log10In, numberIn } from '../figures/lines.js';
+import { plural } from '../summary.js';
 import type { Line } from '../tables.js';
 import { type Column, grid, nameCell, shortlist } from './grid.js';
 import { type Content, html, type Markup } from './html.js';
@@ -27,11 +28,12 @@ const badges = (counts: Map<string, number>): Content => [...counts].map(([verdi
 
 /** The outcome of the whole run, for the top of the page. */
 export function overview(lines: Line[]): Markup {
+  if (lines.length === 0) return html`<p class="headline">No row is finished yet.</p>\n`;
   const counts = verdictCounts(lines);
   const [violated, inconclusive] = [counts.get('violated'), counts.get('inconclusive')];
-  const of = (count: number) => `${formatCount(count)} of ${counted(lines.length, 'row')}`;
+  const of = (count: number) => `${formatCount(count)} of ${plural(lines.length, 'row')}`;
   let headline = counts.has('holds')
-    ? 'Every guarantee that was put to the test holds.'
+    ? `Every guarantee that was put to the test${lines.some(isPartial) ? ' so far' : ''} holds.`
     : 'No guarantee was put to the test.';
   if (inconclusive) headline = `No guarantee is violated, but the simulation could not decide ${of(inconclusive)}.`;
   if (violated) headline = `A guarantee is violated in ${of(violated)}.`;
@@ -40,7 +42,8 @@ export function overview(lines: Line[]): Markup {
     return count > 0 && html`<p class="note">In ${of(count)}, ${text}.</p>\n`;
   };
   return html`<p class="headline">${headline}</p>\n<p>${badges(counts)}</p>\n${[
-    caveat(isPartial, 'the run is unfinished'),
+    lines.some(isPartial) &&
+      html`<p class="note">The run is unfinished, and this page has only the rows that are done.</p>\n`,
     caveat(
       (line) => line.converged === 'false',
       'sampling stopped short of the precision asked for; the intervals are still valid',

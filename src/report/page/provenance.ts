@@ -1,0 +1,31 @@
+import * as z from 'zod/mini';
+import { html, type Markup } from './html.js';
+
+const schema = z.object({
+  title: z.string(),
+  seed: z.string(),
+  version: z.string(),
+  sizing: z.union([
+    z.object({ replicates: z.number() }),
+    z.object({ precision: z.number(), maxReplicates: z.optional(z.number()) }),
+  ]),
+  /** `name` is the built-in algorithm behind a label of the user's choosing. */
+  algorithms: z.array(z.object({ label: z.string(), name: z.optional(z.string()), about: z.optional(z.string()) })),
+});
+
+/** What the page says about a run that its tables do not. */
+export type Provenance = z.infer<typeof schema>;
+
+/** The page carries its provenance, so that it can be written again from the tables. Parsing fixes the order of keys. */
+export const provenanceTag = (provenance: Provenance): Markup =>
+  html`<meta name="bestarm" content="${Buffer.from(JSON.stringify(schema.parse(provenance))).toString('base64')}">`;
+
+/** Undefined if the page is not one of ours, or has lost its tag. */
+export function provenanceIn(page: string): Provenance | undefined {
+  const encoded = /<meta name="bestarm" content="([^"]*)">/.exec(page)?.[1] ?? '';
+  try {
+    return schema.parse(JSON.parse(Buffer.from(encoded, 'base64').toString()));
+  } catch {
+    return undefined;
+  }
+}
