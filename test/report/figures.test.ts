@@ -1,0 +1,186 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { run } from '../../dist/src/index.js';
+import { readTable } from '../../dist/src/report/csv.js';
+import { deepAxis, linearAxis, logAxis } from '../../dist/src/report/figures/axes.js';
+import { formatLog10, formatNumber } from '../../dist/src/report/figures/format.js';
+import { drawFigures, drawScaling } from '../../dist/src/report/figures/index.js';
+import { log10In } from '../../dist/src/report/figures/lines.js';
+import { scratch } from '../support.js';
+
+const TWO = { name: 'two', means: [0.6, 0.4] };
+
+async function tablesOf(scenario, files = {}) {
+  const directory = scratch(files);
+  const out = join(directory, 'out');
+  await run({ replicates: 200, figures: false, ...scenario }, { out, directory, threads: 1 });
+  const goals = ['regret', 'pac'].filter((goal) => readdirSync(out).includes(`${goal}.csv`));
+  return Object.fromEntries(
+    await Promise.all(goals.map(async (goal) => [goal, await readTable(join(out, `${goal}.csv`))])),
+  );
+}
+
+const ENTITIES = { amp: '&', lt: '<', gt: '>', quot: '"' };
+
+/** A figure's text as a reader sees it, and the layers of each panel that have any data. */
+function read(files, name) {
+  const contentOf = (extension) => files.find((file) => file.name === `${name}.${extension}`).content;
+  const svg = contentOf('svg');
+  expect(svg).not.toMatch(/NaN|undefined|Infinity/);
+  const texts = [...svg.matchAll(/>([^<]+)</g)].map(([, text]) => text.replace(/&(\w+);/g, (_, key) => ENTITIES[key]));
+  const panels = (JSON.parse(contentOf('vl.json')).concat ?? []).map(({ layer }) => {
+    const marks = (wanted) => layer.filter(({ mark }) => wanted(mark)).flatMap(({ data }) => data.values);
+    return {
+      points: marks((mark) => mark.filled),
+      triangles: marks((mark) => mark.shape === 'triangle-down'),
+      line: (reference) => marks(() => true).filter((mark) => mark.reference === reference),
+    };
+  });
+  return { svg, pdf: Buffer.from(contentOf('pdf')).toString('latin1'), texts, panels };
+}
+
+const figure = async (tables, name, x = undefined) => read(await drawFigures(tables, { x }), name);
+const column = (records, key) => records.map((record) => Number(record[key]));
+const labels = (axis) => axis.ticks.map(({ label }) => label);
+
+describe('numbers and axes', () => {
+  test('numbers are written for reading, at any depth', () => {
+    expect(['3.2e-870', '9.999e-6', '0.0123', '4560'].map((cell) => formatLog10(log10In(cell)))).toEqual([
+      '3.2×10⁻⁸⁷⁰',
+      '10⁻⁵',
+      '0.0123',
+      '4,560',
+    ]);
+    expect([0, 123456, 2e6].map((value) => formatNumber(value))).toEqual(['0', '123,456', '2×10⁶']);
+    expect(['', '0', undefined].map((cell) => log10In(cell))).toEqual([Number.NaN, Number.NaN, Number.NaN]);
+  });
+
+  test('ticks fall on round values', () => {
+    expect(labels(logAxis([2, 5], 6))).toEqual(['10²', '10³', '10⁴', '10⁵']);
+    expect(labels(logAxis([2, 256].map(Math.log10), 6, 3))).toEqual(['3', '10', '30', '100', '300']);
+    expect(labels(linearAxis([0.1, 0.3], 3))).toEqual(['0.1', '0.2', '0.3']);
+  });
+
+  test.each([[[]], [[-3]], [[-900, -899]], [[-1e7, 0]], [[Number.NaN, -2]]])('an axis over %j has labels', (logs) => {
+    const { domain, ticks } = deepAxis(logs, 6, 30);
+    expect(domain[0]).toBeLessThan(domain[1]);
+    expect(new Set(labels({ ticks })).size).toBeGreaterThan(1);
+  });
+});
+
+test('points, the exact curve and the bounds are the numbers of the tables', async () => {
+  const tables = await tablesOf({
+    instances: [TWO],
+    regret: { budgets: [100, 1000, 10] },
+    pac: { epsilon: 0.1, delta: [0.001, 0.1] },
+  });
+  const files = await drawFigures(tables);
+  const [regret] = read(files, 'regret').panels;
+  const rows = tables.regret.toSorted((a, b) => a.T - b.T);
+  expect(column(regret.points, 'place')).toEqual([1, 2, 3]);
+  expect(column(regret.points, 'log10_value')).toEqual(column(rows, 'log10_estimate'));
+  expect(column(regret.points, 'log10_low')).toEqual(column(rows, 'log10_ci_low'));
+  expect(column(regret.points, 'log10_high')).toEqual(column(rows, 'log10_ci_high'));
+  expect(column(regret.line('exact'), 'log10_value')).toEqual(column(rows, 'log10_exact'));
+  expect(column(regret.line('bound'), 'log10_value')).toEqual(column(rows, 'log10_bound'));
+
+  const pac = read(files, 'pac');
+  expect(column(pac.panels[0].line('y = δ'), 'log10_value')).toEqual([-3, -1]);
+  expect(pac.pdf).toMatch(/^%PDF.*\/MediaBox \[0 0 234 /s);
+  expect(pac.pdf).toContain('/FontFile2');
+  expect(pac.pdf).not.toContain('/Subtype /Image');
+  expect(files.map(({ name }) => name)).not.toContain('pulls.svg');
+  expect(await drawFigures(tables)).toEqual(files);
+});
+
+test('zero counts are triangles at their upper limits, side by side, and several algorithms add pulls', async () => {
+  const pac = { algorithms: ['naive', { name: 'naive', constant: 4 }], epsilon: 0.1, delta: [0.01, 0.1] };
+  const tables = await tablesOf({ instances: [TWO], pac, method: 'sums' });
+  const files = await drawFigures(tables);
+  const { panels, texts } = read(files, 'pac');
+  expect(panels[0].points).toEqual([]);
+  expect(column(panels[0].triangles, 'log10_value')).toEqual(column(tables.pac, 'log10_ci_high'));
+  expect(new Set(panels[0].triangles.map(({ place, nudge }) => `${place} ${nudge}`)).size).toBe(4);
+  expect(texts).toContain('no error seen: upper limit');
+  expect(read(files, 'pulls').panels[0].points).toHaveLength(4);
+});
+
+test('a fall below the doubles leaves room for the first decades', async () => {
+  const tables = await tablesOf({ instances: [TWO], regret: { budgets: [10, 1000, 1e5] } });
+  const { panels, texts } = await figure(tables, 'regret');
+  expect(panels[0].points[2].log10_value).toBeLessThan(-880);
+  expect(texts).toEqual(expect.arrayContaining(['Simple regret (compressed)', '10⁻³', '10⁻¹⁰', '10⁻³⁰⁰']));
+});
+
+test('a sweep is drawn as curves, against whichever setting is asked for', async () => {
+  const instances = [{ name: 'sweep', one_best: { arms: [2, 4, 8], gap: [0.05, 0.1, 0.15, 0.2] } }];
+  const tables = await tablesOf({ instances, regret: { budgets: 80 } });
+  const [byGap, byArms] = [await figure(tables, 'regret'), await figure(tables, 'regret', 'k')];
+  expect(byGap.texts).toEqual(expect.arrayContaining(['Gap Δ', 'k = 2', 'k = 8']));
+  expect(byArms.texts).toEqual(expect.arrayContaining(['Arms k', 'Δ = 0.05', 'Δ = 0.2']));
+  for (const { panels } of [byGap, byArms]) expect(panels.map(({ points }) => points.length)).toEqual([12]);
+});
+
+test('separate instances join into a curve only within a family', async () => {
+  const draw = async (family) => {
+    const instances = [TWO, { name: 'near', family, means: [0.6, 0.5] }, { name: 'equal', means: [0.5, 0.5] }];
+    return (await figure(await tablesOf({ instances, regret: { budgets: [10, 20] } }), 'regret', 'min_gap')).texts;
+  };
+  expect(await draw('bernoulli')).toEqual(expect.arrayContaining(['All instances', 'Gap Δ', 'T = 10', 'T = 20']));
+  expect(await draw('gaussian')).toEqual(expect.arrayContaining(['two', 'near', 'equal', 'Budget T']));
+});
+
+test('a single row is drawn, and a row that is 0 for certain is explained', async () => {
+  const tables = await tablesOf({ instances: [TWO], regret: { budgets: 10 }, pac: { epsilon: 0.3, delta: 0.1 } });
+  expect((await figure(tables, 'regret')).panels[0].points).toHaveLength(1);
+  const { panels, texts } = await figure(tables, 'pac');
+  expect(panels[0].triangles).toEqual([]);
+  expect(texts).toContain('Exactly 0, so not drawn: 1 row.');
+});
+
+test('groups that differ in k state none', async () => {
+  const tables = await tablesOf(
+    { instances: [{ name: 'tests', file: { path: 'm.csv', mean: 'm', group: 'g' } }], regret: { budgets: [9, 30] } },
+    { 'm.csv': 'g,m\na,0.5\na,0.4\nb,0.5\nb,0.3\nb,0.2\n' },
+  );
+  expect((await figure(tables, 'regret', 'k')).texts).toContain('2 Bernoulli instances');
+});
+
+test('large tables are thinned, and say so', async () => {
+  const [row] = (await tablesOf({ instances: [TWO], regret: { budgets: 10 } })).regret;
+  const regret = Array.from({ length: 20_000 }, (_, i) => ({ ...row, instance: `i${i % 60}`, T: String(10 + i) }));
+  const { svg, panels, texts } = await figure({ regret }, 'regret');
+  expect(panels).toHaveLength(12);
+  expect(texts).toContain('Shows 600 of 20,000 rows, 12 of 60 instances.');
+  expect(svg.length).toBeLessThan(500_000);
+});
+
+test('names stay text in titles, legends and axes', async () => {
+  const names = ['=1+1', '<script>', '$(x) $&', 'αβγ', '\'+now()+"', 'datum.x]\\', '__proto__', 'constructor', 'exact'];
+  const instances = names.map((name) => ({ ...TWO, name }));
+  const algorithms = names.map((label) => ({ name: 'uniform', label }));
+  for (const scenario of [
+    { instances, regret: { budgets: [10, 20] } },
+    { instances, regret: { budgets: 10 } },
+    { instances: [TWO], regret: { algorithms, budgets: [10, 20] } },
+  ]) {
+    const { svg, texts } = await figure(await tablesOf(scenario), 'regret');
+    expect(texts).toEqual(expect.arrayContaining(names));
+    expect(svg).not.toContain('<script');
+  }
+});
+
+test('a long title takes a second line before it is cut', async () => {
+  const name = 'Two arms that lie a fifth apart, as in the first lecture (T = 20)';
+  const tables = await tablesOf({ instances: [{ ...TWO, name }], regret: { budgets: [10, 20] } });
+  const { texts } = await figure(tables, 'regret');
+  expect(texts).not.toContain(name);
+  expect(texts.join(' ')).toContain(name);
+});
+
+test.each([[[1]], [[1, 2, 4]]])('the benchmark is drawn for threads %j', async (counts) => {
+  const points = counts.map((threads) => ({ threads, speedup: threads, low: 0.9 * threads, high: 1.1 * threads }));
+  const { texts } = read(await drawScaling(points), 'bench');
+  expect(texts).toEqual(expect.arrayContaining(['Threads', 'Speed-up', 'measured', 'ideal', String(counts.at(-1))]));
+});

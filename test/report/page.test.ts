@@ -1,0 +1,146 @@
+import { cpSync, existsSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { InputError, run } from '../../dist/src/index.js';
+import { plot } from '../../dist/src/library/plot.js';
+import { readTable } from '../../dist/src/report/csv.js';
+import { renderReport } from '../../dist/src/report/page/index.js';
+import { provenanceIn } from '../../dist/src/report/page/provenance.js';
+import { scratch, textOf } from '../support.js';
+
+const original = scratch();
+let regret;
+let provenance;
+
+beforeAll(async () => {
+  const scenario = {
+    seed: '<b>seed</b>',
+    instances: [{ name: '=<script>', one_best: { arms: [2, 4], gap: 0.2 } }],
+    regret: { budgets: [20, 1e5] },
+    pac: { algorithms: ['naive', { name: 'naive', constant: 4 }], epsilon: 0.1, delta: 0.1 },
+    replicates: 2000,
+  };
+  await run(scenario, { out: original, threads: 1 });
+  regret = await readTable(join(original, 'regret.csv'));
+  provenance = provenanceIn(textOf(original, 'report.html'));
+});
+
+const pageOf = (lines) => renderReport({ regret: lines }, [], provenance).content;
+
+/** A copy of the run's folder, with one file changed. */
+function copy(name = 'regret.csv', edit = (text) => text) {
+  const folder = scratch();
+  cpSync(original, folder, { recursive: true });
+  writeFileSync(join(folder, name), edit(textOf(folder, name)));
+  return folder;
+}
+
+describe('the report', () => {
+  test('holds the figures, values below the doubles, the formulas and the seed', () => {
+    const page = textOf(original, 'report.html');
+    for (const name of ['regret', 'pac', 'pulls']) expect(page).toContain(textOf(original, `${name}.svg`));
+    expect(page).toMatch(/×10⁻⁸⁸\S</);
+    for (const text of ['n = ⌊T/k⌋', 'ln(2k/δ)', '2,000 replicates', '&lt;b&gt;seed', '=&lt;script&gt;']) {
+      expect(page).toContain(text);
+    }
+    expect(page).not.toMatch(/<script|<b>|NaN|undefined/);
+  });
+
+  test.each([
+    [['holds', 'vacuous'], 'Every guarantee that was put to the test holds.'],
+    [['holds', 'inconclusive'], 'could not decide 1 of 2 rows.'],
+    [['inconclusive', 'violated'], 'A guarantee is violated in 1 of 2 rows.'],
+    [['vacuous', 'not-applicable'], 'No guarantee was put to the test.'],
+    [[], 'No row is finished yet.'],
+  ])('sums up the verdicts %j', (verdicts, headline) => {
+    expect(pageOf(verdicts.map((verdict) => ({ ...regret[0], verdict })))).toContain(headline);
+  });
+
+  test('says how loose a bound is', () => {
+    expect(pageOf([-1, 2].map((log10) => ({ ...regret[0], log10_exact: '-2', log10_bound: String(log10) })))).toContain(
+      '<td>10 to 10,000</td>',
+    );
+  });
+
+  test('says that a partial run is unfinished', () => {
+    expect(pageOf([{ ...regret[0], partial: 'true' }])).toContain('The run is unfinished');
+    expect(pageOf(regret)).not.toContain('unfinished');
+  });
+
+  test('names both methods of a row that mixes them, and leaves out a k that varies', () => {
+    const page = pageOf([{ ...regret[0], method: 'sums+importance', k: '' }]);
+    for (const method of ['sums', 'importance']) expect(page).toContain(`Under <code>${method}</code>`);
+    expect(page).not.toContain('>k</th>');
+  });
+
+  test('keeps the violated row of a long table', () => {
+    const lines = Array.from({ length: 20_000 }, () => regret[0]);
+    const page = pageOf([...lines, { ...regret[0], T: '777', verdict: 'violated' }]);
+    expect(page).toContain('<td>777</td>');
+    expect(page).toContain('Shows 500 of 20,001 lines');
+  });
+});
+
+describe('plot', () => {
+  test('writes the same figures and report as the run', async () => {
+    const folder = copy();
+    const { written, notes } = await plot(folder);
+    expect(written).toContain('report.html');
+    for (const name of written) expect(textOf(folder, name), name).toBe(textOf(original, name));
+    expect(notes).toEqual([]);
+  });
+
+  test('puts the new figure in the report, and says when an axis cannot be had', async () => {
+    const folder = copy();
+    await plot(folder, 'k');
+    expect(textOf(folder, 'regret.svg')).toContain('Arms k');
+    expect(textOf(folder, 'report.html')).toContain(textOf(folder, 'regret.svg'));
+    expect((await plot(folder, 'min_gap')).notes[0]).toContain('has no sweep over min_gap');
+  });
+
+  test('follows a table from which rows were removed', async () => {
+    const folder = copy('pac.csv', (text) => text.replace(/^.*constant.*\n/gm, ''));
+    await plot(folder);
+    expect(existsSync(join(folder, 'pulls.svg'))).toBe(false);
+    expect(textOf(folder, 'report.html')).not.toContain('constant=4');
+  });
+
+  test('leaves a report that it cannot renew, and says so', async () => {
+    const folder = copy('report.html', () => 'mine');
+    expect((await plot(folder)).notes).toEqual([expect.stringContaining('keeps its old figures')]);
+    expect(textOf(folder, 'report.html')).toBe('mine');
+  });
+
+  test('adds no report where there is none', async () => {
+    const folder = copy();
+    rmSync(join(folder, 'report.html'));
+    expect((await plot(folder)).written).not.toContain('report.html');
+  });
+
+  test('accepts the zeros that other programs save for values below the doubles', async () => {
+    const folder = copy('regret.csv', (text) => text.replace(/[\d.]+e-[4-9]\d\d/g, '0.0'));
+    await plot(folder);
+    expect(textOf(folder, 'regret.svg')).toBe(textOf(original, 'regret.svg'));
+  });
+
+  test.each([
+    [(text) => text.replace(',T,', ',budget,'), 'has no column T'],
+    [(text) => text.replace(',20,', ',twenty,'), 'row 1: T is "twenty", which is not a number'],
+    [(text) => text.replace(',20,', ',-20,'), 'row 1: T is "-20", which is out of range'],
+    [(text) => text.replace(',20,', ',,'), 'row 1: T is empty'],
+    [(text) => text.replace(/,20,[^,]+/, ',20,0.9'), 'row 1: simple_regret is "0.9" but log10_estimate is'],
+    [(text) => text.slice(0, -100), 'has a fault in row 4'],
+    [(text) => `${text}"open`, 'cannot be read as a table'],
+  ])('refuses damaged table %#, and changes nothing', async (edit, message) => {
+    const folder = copy('regret.csv', edit);
+    const error = await plot(folder).catch((thrown) => thrown);
+    expect(error).toBeInstanceOf(InputError);
+    expect(error.message).toContain(message);
+    expect(textOf(folder, 'regret.svg')).toBe(textOf(original, 'regret.svg'));
+  });
+
+  test('refuses a folder without rows', async () => {
+    await expect(plot(scratch())).rejects.toThrow('has no regret.csv or pac.csv');
+    await expect(plot(scratch({ 'pac.csv': '' }))).rejects.toThrow('no rows to draw');
+  });
+});
