@@ -45,12 +45,14 @@ export function rangesOf(indices: number[]): string {
   return firsts.map((first, i) => (first === lasts[i] ? first : `${first}-${lasts[i]}`)).join(',');
 }
 
-// Slurm expands % and drops \ in --output but not in --chdir, so the log's name is relative.
+/** A folder in Slurm's file name patterns. One backslash turns off every `%`, so the tasks then share a log. */
+const literal = (folder: string): string =>
+  folder.includes('\\') ? folder.replaceAll('\\', '\\\\') : folder.replaceAll('%', '%%');
+
 const sharedOptions = ({ options, out, folder }: Submission, log: string): string[] => [
   ...options,
   `--job-name=${jobName(out)}`,
-  `--chdir=${folder}`,
-  `--output=${log}`,
+  `--output=${literal(folder)}/${log}`,
   '--open-mode=append',
   '--requeue',
   `--signal=B:${TIME_WARNING}@20`,

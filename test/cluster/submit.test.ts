@@ -45,6 +45,15 @@ test.each([`-a "b" $(touch x) \`touch x\` %j \\ δ*`, `--it's\r\n#SBATCH --x\n\\
   },
 );
 
+test.each([
+  ['a%jb', 'a%%jb'],
+  ['a%j\\b', 'a%j\\\\b'],
+])("the folder %j is escaped in Slurm's pattern for the logs", (out, pattern) => {
+  const slurm = mock();
+  slurm.submit(['s.json', '--shards', '2', '--out', out]);
+  expect(slurm.calls('sbatch')[0].join(' ')).toContain(`/${pattern}/slurm/1/shard-%a.log `);
+});
+
 test('a dry run prints the scripts that a submission writes, and does nothing', () => {
   const slurm = mock();
   const result = slurm.submit('s.json --shards 3 --dry-run');
