@@ -8,7 +8,7 @@ import { Simulator } from '../src/simulate/simulator.js';
 
 const BATCH_MILLISECONDS = 50;
 const ROW_ALLOWANCE = { work: 5e7, milliseconds: 250 };
-const PIECE_ALLOWANCE = { work: Infinity, milliseconds: 500 };
+const PIECE_ALLOWANCE = { work: Infinity, milliseconds: 2000 };
 const SIMULATORS_KEPT = 8;
 
 let job = -1;

@@ -83,7 +83,7 @@ export const COMMANDS: Command[] = [
   },
   {
     usage: 'plot <folder>',
-    about: "Redraw a folder's figures from its tables",
+    about: "Redraw a folder's figures and report from its tables",
     positional: ['folder', 'The output folder of a run'],
     options: { x: value('For a sweep, the column along the x axis', { choices: ['min_gap', 'k'] }), ...common },
     examples: ['output/sweep --x k'],
@@ -94,6 +94,7 @@ export const COMMANDS: Command[] = [
     positional: ['folders', 'The output folders of the shards'],
     options: {
       out: value('The output folder (default: the folder given, if there is one)'),
+      job: value('Refuse shards unless their job has this hash; submit sets it'),
       partial: toggle('Write the rows that are finished, even if shards are missing'),
       check,
       ...common,

@@ -1,6 +1,8 @@
 import { commandLine } from './quote.js';
 
 export interface Work {
+  /** Its hash. Should no task get to start, the merge must not pass off an earlier job's tables as this one's. */
+  job: string;
   /** The words that start bestarm, and the directory to start it in. */
   program: string[];
   directory: string;
@@ -54,4 +56,4 @@ export function shardScript(work: Work): string {
 }
 
 export const mergeScript = (work: Work): string =>
-  supervised(work, commandLine([...work.program, 'merge', work.out]), '$SLURM_JOB_ID');
+  supervised(work, commandLine([...work.program, 'merge', work.out, `--job=${work.job}`]), '$SLURM_JOB_ID');

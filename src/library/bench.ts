@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
 import { performance } from 'node:perf_hooks';
 import { CsvWriter } from '../report/csv.js';
 import { Pool } from '../run/pool.js';
@@ -42,16 +43,24 @@ export async function standardWorkload(threads: number): Promise<Job> {
   return jobOf(await resolveScenario({ instances, regret: { budgets: 2000 }, method: 'sums', replicates }));
 }
 
+/** On Linux, the seconds for which this thread has had a core. Elsewhere, time spent waiting for one counts too. */
+function busySeconds(): number {
+  const path = '/proc/thread-self/schedstat';
+  return existsSync(path)
+    ? Number.parseInt(readFileSync(path, 'utf8'), 10) / 1e9
+    : performance.eventLoopUtilization().active / 1e3;
+}
+
 /** One run, with no stored work and no files. */
 export async function time(job: Job, pool: Pool, signal?: AbortSignal): Promise<Timing> {
   const hash = createHash('sha256');
-  const before = performance.eventLoopUtilization();
+  const [start, busyBefore] = [performance.now(), busySeconds()];
   const { replicates } = await runInMemory(job, { pool, signal }, () => (cells) => hash.update(JSON.stringify(cells)));
-  const { idle, active, utilization } = performance.eventLoopUtilization(before);
+  const seconds = (performance.now() - start) / 1000;
   return {
-    seconds: (idle + active) / 1000,
+    seconds,
     replicates,
-    coordinatorShare: utilization,
+    coordinatorShare: (busySeconds() - busyBefore) / seconds,
     checksum: hash.digest('hex').slice(0, 12),
   };
 }

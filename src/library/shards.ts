@@ -1,13 +1,15 @@
 import { InputError } from '../errors.js';
 import type { Overview } from '../report/overview.js';
+import { plural } from '../report/summary.js';
 import { jobDigest } from '../run/keys.js';
 import { loadJob, recordShard, type Shard, type ShardState, saveJob, shardStates } from '../store/ledger-folder.js';
 import type { Job } from './job.js';
-import { type Published, publish } from './publish.js';
+import { claimFor, type Published, publish } from './publish.js';
 import { inSession, type SessionOptions } from './session.js';
 
 /** Does one shard's share of a job. It writes to the ledger alone. */
-export function runShard(job: Job, options: SessionOptions & { out: string; shard: Shard }): Promise<Overview> {
+export async function runShard(job: Job, options: SessionOptions & { out: string; shard: Shard }): Promise<Overview> {
+  await claimFor(job, options.out);
   return inSession(job, options, async ({ ledger, overview, rows }) => {
     const state = { ...options.shard, job: jobDigest(job.experiment, job.engine), started: Date.now(), done: false };
     await saveJob(options.out, state.job, job);
@@ -36,11 +38,17 @@ type Found = ShardState & { folder: string };
 
 const latestOf = (shards: Found[]): Found => shards.reduce((a, b) => (b.started > a.started ? b : a));
 
-/** A folder that was split in several ways over time stands for the latest. */
+/** A folder that was split in several ways over time stands for a finished split of its latest job, else the latest. */
 async function shardsIn(folder: string): Promise<Found[]> {
   const shards = (await shardStates(folder)).map((state) => ({ ...state, folder }));
-  if (shards.length > 0) return shards.filter(({ count }) => count === latestOf(shards).count);
-  throw new InputError(`${folder} holds no shards. Give the folders that \`bestarm run --shard I/N\` wrote to.`);
+  if (shards.length === 0) {
+    throw new InputError(`${folder} holds no shards. Give the folders that \`bestarm run --shard I/N\` wrote to.`);
+  }
+  const latest = latestOf(shards);
+  const current = shards.filter(({ job }) => job === latest.job);
+  const splits = [...new Set(current.map(({ count }) => count))];
+  const split = splits.find((count) => unfinishedAmong(current, count).length === 0) ?? latest.count;
+  return shards.filter(({ count }) => count === split);
 }
 
 const nameOf = ({ index, count, folder }: Found): string => `shard ${index}/${count} in ${folder}`;
@@ -49,13 +57,21 @@ export interface MergeOptions {
   out: string;
   /** Writes the rows that are finished, even if shards are missing. */
   partial?: boolean;
+  /** The digest of the job that the shards must have run. */
+  job?: string;
   signal?: AbortSignal;
 }
 
 /** Joins shards into the files that one run would have written. It computes nothing. */
-export async function mergeShards(folders: string[], { out, partial, signal }: MergeOptions): Promise<Published> {
+export async function mergeShards(folders: string[], options: MergeOptions): Promise<Published> {
+  const { out, partial, signal } = options;
   const shards = (await Promise.all(folders.map(shardsIn))).flat();
   const latest = latestOf(shards);
+  if (options.job !== undefined && options.job !== latest.job) {
+    throw new InputError(
+      `The shards in ${latest.folder} did not run the scenario that was submitted. Submit it again.`,
+    );
+  }
   const foreign = shards.find(({ job, count }) => job !== latest.job || count !== latest.count);
   if (foreign) {
     const fault = foreign.job === latest.job ? 'a different number of shards' : 'a different scenario, seed or version';
@@ -64,7 +80,8 @@ export async function mergeShards(folders: string[], { out, partial, signal }: M
     );
   }
   const missing = unfinishedAmong(shards, latest.count).map((index) => `${index}/${latest.count}`);
-  const named = `Missing or unfinished: shard${missing.length > 1 ? 's' : ''} ${missing.join(', ')}.`;
+  const listed = missing.slice(0, 20).join(', ') + (missing.length > 20 ? ` and ${missing.length - 20} more` : '');
+  const named = `Missing or unfinished: shard${missing.length > 1 ? 's' : ''} ${listed}.`;
   if (missing.length > 0 && !partial) {
     throw new InputError(
       `${named} Run ${missing.length > 1 ? 'them' : 'it'}, or add --partial for the rows finished so far.`,
@@ -73,6 +90,6 @@ export async function mergeShards(folders: string[], { out, partial, signal }: M
   const job = await loadJob<Job>(latest.folder, latest.job);
   const published = await publish(job, { out, reuse: folders, partial: missing.length > 0, signal });
   if (missing.length > 0)
-    published.notes.push(`Partial tables: ${published.overview.rows.missing} rows are left out. ${named}`);
+    published.notes.push(`Partial tables: ${plural(published.overview.rows.missing, 'row')} left out. ${named}`);
   return published;
 }

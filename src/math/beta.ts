@@ -11,13 +11,20 @@ export const COUNTLESS = 1e40;
 
 /** ln x! less Stirling's approximation to it. */
 function stirlingError(x: number): number {
-  if (x < 16) return SMALL_STIRLING_ERRORS[x] ?? stirlingError(x + 1) + (x + 0.5) * Math.log1p(1 / x) - 1;
+  if (x < 16) return (x | 0) === x ? SMALL_STIRLING_ERRORS[x] : steppedDown(x);
   const w = 1 / (x * x);
   return (1 / 12 - w * (1 / 360 - w * (1 / 1260 - w * (1 / 1680 - w / 1188)))) / x;
 }
 
-const SMALL_STIRLING_ERRORS: number[] = new Array(16);
-for (let x = 15; x > 0; x--) SMALL_STIRLING_ERRORS[x] = stirlingError(x);
+/** The series needs a large x, so x! is taken as (x + 16)! over the factors between them. */
+function steppedDown(x: number): number {
+  const far = x + 16;
+  let ratio = 1;
+  for (let i = 1; i <= 16; i++) ratio *= far / (x + i);
+  return stirlingError(far) + Math.log(ratio) + (x + 0.5) * Math.log(far / x) - 16;
+}
+
+const SMALL_STIRLING_ERRORS = Float64Array.from({ length: 16 }, (_, x) => steppedDown(x));
 
 const logOf = (p: number, complement: number): number => (p < 0.5 ? Math.log(p) : Math.log1p(-complement));
 

@@ -29,7 +29,7 @@ export function evaluate(simulator: Simulator, root: Piece, allowance: Allowance
   const few = 'replicates' in experiment.sizing && experiment.sizing.replicates <= 16 && experiment.sizing.replicates;
   const needed = evidenceNeeded(instanceCount(source));
   const deadline = performance.now() + allowance.milliseconds;
-  const keep = (id: string, value: unknown): void => void attempt.records.push([id, encode(value)]);
+  const keep = (id: string, value: unknown): void => void attempt.records.push([id, encode(id, value)]);
   /** The finished parts of the pieces now open, each followed by its value. */
   const finished: unknown[] = [];
   let held = 0;
@@ -71,7 +71,7 @@ export function evaluate(simulator: Simulator, root: Piece, allowance: Allowance
   }
 
   const value = compute(root);
-  if (value !== undefined) attempt.value = encode(value);
+  if (value !== undefined) attempt.value = encode(idOf(root), value);
   for (let i = 0; i < held; i += 2) keep(idOf(finished[i] as Piece), finished[i + 1]);
   return attempt;
 }

@@ -77,12 +77,16 @@ function replicatesIn({ replicates, logRange, instances }: Pass, facts: Facts, m
   return Math.min(Math.max(Math.ceil(replicates * (share || 0)), fewest), most);
 }
 
+/** A verdict takes about 0.1 ms, so beyond this many instances they would no longer fit in a row's seconds. */
+const MOST_SETTLED = 2e5;
+
 /** More replicates for an undecided instance among many. They settle its verdict, and stay out of the estimate. */
 function* planVerdict(row: Row, sampled: Piece, facts: Facts, tally: Tally, maxReplicates?: number): Plan<Verdict> {
   const instances = instanceCount(row.source);
   const needed = evidenceNeeded(instances);
+  if (instances > MOST_SETTLED && !maxReplicates) return 'inconclusive';
   // Where rare events are sampled as such, few instances need more than a moment, so those few may take longer.
-  const decisive = facts.pullsPerArm > 0 && row.experiment.method === 'auto' && instances <= 1e5;
+  const decisive = facts.pullsPerArm > 0 && row.experiment.method === 'auto';
   const cap = capOf(maxReplicates, Math.max((2 * ROW_CAP) / instances, decisive ? 4e7 : 0));
   cap.replicates -= tally.count;
   const step = Math.floor(Math.min(facts.block, cap.replicates, (cap.work * tally.count) / tally.work / 2));

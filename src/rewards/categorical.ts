@@ -61,6 +61,10 @@ class Categorical implements Reward {
     return sum / this.scale;
   }
 
+  sumCost(n: number): number {
+    return 10 + Math.min(6 * n, 50 * (this.units.length - 1));
+  }
+
   /** Each probability times e^(slope·(value − edge)), from the edge that keeps every factor at most 1. */
   private tiltedWeights(slope: number): { weights: number[]; edge: number } {
     const { values, probabilities } = this.categories;

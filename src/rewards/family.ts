@@ -43,6 +43,8 @@ export interface Reward {
   pulls(random: Random, n: number): number;
   /** The sum of n rewards, drawn in one step from its exact law. */
   sum(random: Random, n: number): number;
+  /** Roughly the nanoseconds of `sum`, where that depends on the arm. */
+  sumCost?(n: number): number | undefined;
   /** A faster `sum` for a race, in which a value below `floor` has lost and may come as any other such value. */
   contender?(random: Random, n: number, floor: number): number;
   /** A faster `sum` for many draws, if there is one with a table of at most `room` entries. */

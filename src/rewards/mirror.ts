@@ -22,6 +22,10 @@ class Mirrored implements Reward {
     return n * this.pivot - this.score.sum(random, n);
   }
 
+  sumCost(n: number): number | undefined {
+    return this.score.sumCost?.(n);
+  }
+
   sampler(n: number, room: number): Sampler | undefined {
     const scores = this.score.sampler?.(n, room);
     const pivot = n * this.pivot;

@@ -68,13 +68,14 @@ export class Coordinator {
     const isFixed = 'replicates' in this.experiment.sizing;
     return {
       // Long tasks keep this thread idle; short ones keep the workers level at the end.
-      taskWork: isFixed ? clamp(meter.totalWork / (100 * pool.threads), 5e6, 2e8) : 3e7,
-      slot: (rank) => pool.slot(rank),
+      taskWork: isFixed ? clamp(meter.totalWork / (48 * pool.threads), 1e7, 6e8) : 3e7,
+      slot: async (rank) => {
+        await pool.slot(rank);
+        if (!this.failure) return;
+        pool.giveBack();
+        throw this.failure;
+      },
       attempt: async (rows: number[], piece: Piece): Promise<Attempt[]> => {
-        if (this.failure) {
-          pool.giveBack();
-          throw this.failure;
-        }
         const reply = await pool.run({ experiment, job, rows, piece }).catch((error) => ({ failure: error.message }));
         if ('failure' in reply) this.fail(new RunError(reply.failure));
         if (this.failure || 'failure' in reply) throw this.failure;

@@ -126,13 +126,13 @@ export class RowRun {
   /** Runs a piece's plan here. */
   async expand(piece: Piece): Promise<Started> {
     const { ledger } = this.context;
-    const plan = planOf(this.row, piece, (id, lines) => ledger.keep(this.keys.whole, id, encode(lines)));
+    const plan = planOf(this.row, piece, (id, lines) => ledger.keep(this.keys.whole, id, encode(id, lines)));
     const parts = plan.next().value as Piece[];
     const finish = async (started: Started[]): Promise<string | undefined> => {
       const values = await Promise.all(started.map(({ value }) => value));
       if (values.includes(undefined)) return undefined;
       const step = plan.next(values.map((value) => JSON.parse(value as string)));
-      if (step.done) return this.settle(piece, encode(step.value), parts);
+      if (step.done) return this.settle(piece, encode(idOf(piece), step.value), parts);
       parts.push(...step.value);
       return finish(await this.startAll(step.value));
     };

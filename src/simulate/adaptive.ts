@@ -67,7 +67,7 @@ export class AdaptiveKernel implements Kernel {
     const { losses, range } = instance;
     const play = this.algorithm.prepare(this.setting, this.options);
     if (typeof play !== 'function') throw new Error('prepare must return a function that plays one replicate');
-    const pullCost = this.method === 'pulls' ? this.family.cost.pull : 0;
+    const mostPerCall = this.method === 'pulls' ? Infinity : (instance.rewards[0].sumCost?.(Infinity) ?? 0);
     const tabled = count >= 64 && losses.length <= 64;
     const tally = emptyTally(count);
     for (let done = 1; done <= count; done++) {
@@ -79,7 +79,8 @@ export class AdaptiveKernel implements Kernel {
       tally.meanPulls += shift / done;
       tally.pullScatter += shift * (bandit.pulls - tally.meanPulls);
       tally.pulledGaps += bandit.pulledGaps;
-      tally.work += 50 + bandit.calls * this.callCost + bandit.pulls * pullCost;
+      tally.work += 50 + bandit.calls * this.callCost;
+      tally.work += Math.min(bandit.pulls * this.family.cost.pull, (bandit.calls + 1) * mostPerCall);
     }
     return tally;
   }

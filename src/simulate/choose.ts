@@ -48,7 +48,7 @@ export function equalAllocationKernel(
     method === 'auto'
       ? instance.maxLoss === 0 || !offers.includes('importance') || isVisible(instance, n, family)
       : method === 'sums' || method === 'pulls';
-  if (plain) return new PlainKernel(plainMethod(method, definition), instance, n, definition);
+  if (plain) return new PlainKernel(plainMethod(method, definition), instance, n, family, definition);
 
   const groups = groupsOf(instance);
   if (method === 'conditional') return new ConditionalKernel(groups, n);

@@ -7,7 +7,7 @@ import { definitionOf } from '../rewards/index.js';
 import { WIDEST_LATTICE } from '../rewards/lattice-law.js';
 import { callCost } from './adaptive.js';
 import { plainMethod } from './choose.js';
-import { plainWork } from './plain.js';
+import { armWork } from './plain.js';
 
 /** The default cap on a row that is sized by precision, in units of about a nanosecond of one thread. */
 export const ROW_CAP = 5e9;
@@ -19,7 +19,7 @@ export function roughReplicateWork(row: Row): number {
   const family = definitionOf(row.source.family);
   if (!(algorithm && isEqualAllocation(algorithm))) return callCost(algorithm, arms) * (row.budget || 1e3 * arms);
   const n = algorithm.pullsPerArm(settingOf(row, arms), row.algorithm.options);
-  return plainWork(plainMethod(row.experiment.method, family), family, n, arms, arms);
+  return arms * armWork(plainMethod(row.experiment.method, family), family, n, arms);
 }
 
 /** The work of setting up one instance and playing it `replicates` times. */

@@ -51,7 +51,8 @@ export class ImportanceKernel implements Kernel {
     this.logRange = logErrors + Math.log(range);
     this.picker = tilts.length > 1 ? new AliasTable(this.chances) : undefined;
     this.untilted = groups.map(({ reward }) => new Sums(reward, n));
-    this.work = 40 + total(groups.map(({ count }) => count)) * 0.6 * (4 + sumCost(family, n, groups.length));
+    this.work =
+      40 + total(groups.map(({ count }) => count)) * 0.6 * (4 + sumCost(family, n, groups.length, groups[0].reward));
   }
 
   private component(t: number): Component {

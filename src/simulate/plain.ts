@@ -1,9 +1,9 @@
 import type { Instance } from '../instances/instance.js';
 import { BATCH, type Random } from '../random/generator.js';
-import type { FamilyDefinition, Reward, Sampler } from '../rewards/family.js';
+import type { Family, FamilyDefinition, Reward, Sampler } from '../rewards/family.js';
 import { countLoss, emptyTally, type Tally } from '../stats/tally.js';
 import type { Kernel } from './kernel.js';
-import { roomFor, sumCost } from './samplers.js';
+import { hasTables, roomFor, sumCost } from './samplers.js';
 
 const sums = new Float64Array(BATCH);
 const highest = new Float64Array(BATCH);
@@ -33,8 +33,16 @@ function challengeAll(random: Random, arm: number, table: Sampler, count: number
   for (let j = 0; j < found; j++) challenge(random, arm, contenders[j], sums[contenders[j]]);
 }
 
-export const plainWork = (method: string, family: FamilyDefinition, n: number, arms: number, laws: number): number =>
-  arms * (method === 'sums' ? sumCost(family, n, laws) : 10 + n * family.cost.pull);
+/** Roughly the nanoseconds that one arm takes in one replicate. */
+export function armWork(method: string, family: FamilyDefinition, n: number, laws: number, typical?: Reward): number {
+  return method === 'sums' ? sumCost(family, n, laws, typical) : 10 + n * family.cost.pull;
+}
+
+/** How many whole draws the arms of a large instance are worth, when those far behind are dismissed at a glance. */
+function drawsNeeded({ gaps, rewards, best }: Instance, n: number, { variance }: Family): number {
+  const reach = 3.3 * Math.sqrt(variance(rewards[best].mean) / n) + 1 / n;
+  return gaps.reduce((draws, gap) => draws + (gap < reach ? 1 : 0.15), 0);
+}
 
 /** Equal allocation as it is stated: n pulls of each arm. It draws one arm at a time, across all replicates. */
 export class PlainKernel implements Kernel {
@@ -47,11 +55,14 @@ export class PlainKernel implements Kernel {
     readonly method: 'sums' | 'pulls',
     private readonly instance: Instance,
     private readonly n: number,
-    family: FamilyDefinition,
+    family: Family,
+    definition: FamilyDefinition,
   ) {
-    const { rewards, range, laws } = instance;
+    const { rewards, range, laws, best } = instance;
     this.logRange = Math.log(range);
-    this.work = plainWork(method, family, n, rewards.length, laws);
+    const dismisses = laws > 64 && method === 'sums' && rewards[best].contender && !hasTables(definition, n, laws);
+    const draws = dismisses ? drawsNeeded(instance, n, family) : rewards.length;
+    this.work = draws * armWork(method, definition, n, laws, rewards[best]);
   }
 
   private tablesFor(count: number): typeof this.tables {

@@ -3,13 +3,15 @@ import type { FamilyDefinition, Reward, Sampler } from '../rewards/family.js';
 
 /** The most entries in a table that is read `uses` times in a block, beside those of `laws` − 1 other arms. */
 export function roomFor(uses: number, laws: number): number {
-  return uses < 32 ? 0 : Math.min(uses * (uses > BATCH / 2 ? 16 : 3), 2e6 / laws);
+  return uses < 32 ? 0 : Math.min(uses * (uses > BATCH / 2 ? 16 : 1), 2e6 / laws);
 }
 
-/** Roughly the nanoseconds that the sum of n rewards takes, when `laws` arms are drawn from many times. */
-export function sumCost({ cost, offers }: FamilyDefinition, n: number, laws: number): number {
-  if (!offers.includes('sums')) return n * cost.pull;
-  return cost.tabled && 32 + 10 * Math.sqrt(n) < roomFor(BATCH, laws) ? cost.tabled : cost.sum;
+export const hasTables = ({ cost }: FamilyDefinition, n: number, laws: number): boolean =>
+  cost.tabled !== undefined && 32 + 10 * Math.sqrt(n) < roomFor(BATCH, laws);
+
+/** Roughly the nanoseconds that the sum of n rewards of an arm like `typical` takes, among `laws` distinct arms. */
+export function sumCost(family: FamilyDefinition, n: number, laws: number, typical?: Reward): number {
+  return hasTables(family, n, laws) ? (family.cost.tabled as number) : (typical?.sumCost?.(n) ?? family.cost.sum);
 }
 
 /** Sums of n rewards of one arm, from a table where that pays. */

@@ -38,7 +38,7 @@ export class OutputFolder {
     const foreign = names.find((name) => folder.has(name) && !known.has(name));
     if (!foreign) return folder;
     throw new InputError(
-      `${join(path, foreign)} was not written by bestarm, and would be replaced. Move it, or choose another folder with --out.`,
+      `${join(path, foreign)} was not written by bestarm, and would be replaced. Move it, or use another output folder.`,
     );
   }
 

@@ -71,3 +71,12 @@ test('tasks fail, and do not wait, when the worker cannot be loaded', async () =
   await pool.close();
   for (const { reason } of replies) expect(reason.message).toMatch(/^A worker thread stopped/);
 });
+
+test('merge takes a finished split over a later unfinished one, and only of the job that it is told', () => {
+  const folder = scratch({ 's.json': scenario });
+  for (const shard of ['0/2', '1/2', '0/3']) succeeds(`run s.json --out out --shard ${shard}`, folder);
+  const stale = bestarm('merge out --job other', folder);
+  expect([stale.status, stale.stderr]).toEqual([2, expect.stringContaining('did not run the scenario')]);
+  succeeds('merge out', folder);
+  expect(manifestOf(folder, 'out')).toMatchObject({ partial: false, rows: { missing: 0 } });
+});

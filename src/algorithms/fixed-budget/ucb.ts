@@ -1,4 +1,4 @@
-import { type Algorithm, argmax, History, leaderboard } from '../toolkit/index.js';
+import { type Algorithm, argmax, greatest, History, leaderboard } from '../toolkit/index.js';
 
 /** Auer, Cesa-Bianchi and Fischer (2002). The bound on the most pulled arm is Bubeck, Munos and Stoltz's (2011). */
 export const ucb: Algorithm = {
@@ -28,10 +28,11 @@ export const ucb: Algorithm = {
     };
   },
 
-  bound({ arms, budget, sigma }, { alpha }) {
+  bound({ arms, budget, sigma, gaps }, { alpha }) {
     if (alpha <= 1 || budget < arms * (arms + 2)) return undefined;
     const nearBest = Math.sqrt((4 * arms * alpha * Math.log(budget)) / (budget - arms));
     const misled = (arms / (alpha - 1)) * Math.exp(2 * (1 - alpha) * Math.log(budget / arms - 1));
-    return 2 * sigma * (nearBest + misled);
+    // The paper's rewards lie in [0, 1]. Unbounded ones can have a gap above 2σ.
+    return 2 * sigma * nearBest + Math.max(2 * sigma, greatest(gaps)) * misled;
   },
 };

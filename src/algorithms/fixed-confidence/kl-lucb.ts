@@ -49,9 +49,9 @@ function klLimits(setting: Setting, { means, counts }: History): Limits {
     withdraw: (arm) => tangents.set(arm, -Infinity),
     challenger(random, beta) {
       for (;;) {
-        // Within this step of β, a tangent is off by about 1e-9 of the limit's distance from the mean.
+        // Within this step of β, a tangent is off by about 1e-7 of the limit's distance from the mean.
         const arm = tangents.best(random, beta);
-        if (beta - solvedAt[arm] <= 1e-4 * beta) return arm;
+        if (beta - solvedAt[arm] <= 1e-3 * beta) return arm;
         enter(arm, beta);
       }
     },

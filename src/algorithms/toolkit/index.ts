@@ -1,5 +1,5 @@
 // The parts that the built-in algorithms are made of. Users import them as 'bestarm/toolkit'.
-export { clamp, square } from '../../math/logs.js';
+export { clamp, greatest, square } from '../../math/logs.js';
 export type { Algorithm, Bandit, Chance, EqualAllocation, Play, Problem, Setting } from '../algorithm.js';
 export { hardness } from './hardness.js';
 export { argmax, History } from './history.js';

@@ -8,14 +8,15 @@ interface Flags {
   folders: string[];
   out?: string;
   partial?: boolean;
+  job?: string;
   check?: boolean;
   quiet?: boolean;
 }
 
-export default async function merge({ folders, out, partial, check, quiet }: Flags): Promise<number> {
+export default async function merge({ folders, out, partial, job, check, quiet }: Flags): Promise<number> {
   if (!out && folders.length > 1) throw new InputError('With several folders, say where the tables go: --out DIR.');
   const signal = interruption('The shards are as they were. Run the same command to merge them.');
-  const published = await mergeShards(folders, { out: out || folders[0], partial, signal });
+  const published = await mergeShards(folders, { out: out || folders[0], partial, job, signal });
   say(quiet, summaryOf(published));
   return exitCodeOf(published.overview, check);
 }

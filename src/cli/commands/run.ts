@@ -1,3 +1,4 @@
+import { commandLine } from '../../cluster/quote.js';
 import { reuse } from '../../report/summary.js';
 import { type CommonFlags, outOf, shardOf } from '../flags.js';
 import { exitCodeOf, summaryOf, withWorkers } from '../running.js';
@@ -28,7 +29,10 @@ export default async function run(flags: Flags): Promise<number> {
       const { runShard } = await import('../../library/shards.js');
       return runShard(await loadJob(flags), { ...options, ...stored, shard });
     });
-    say(flags.quiet, [...reuse(overview), `Shard ${flags.shard} is done. When all are, run: bestarm merge ${out}`]);
+    say(flags.quiet, [
+      ...reuse(overview),
+      `Shard ${flags.shard} is done. When all are, run: ${commandLine(['bestarm', 'merge', out])}`,
+    ]);
     return exitCodeOf(overview, flags.check);
   }
   const published = await withWorkers(flags, advice, async (options) => {

@@ -7,6 +7,7 @@ import { InputError } from '../../errors.js';
 import { claimFor } from '../../library/publish.js';
 import { unfinishedShards } from '../../library/shards.js';
 import { plural } from '../../report/summary.js';
+import { jobDigest } from '../../run/keys.js';
 import { EXIT } from '../exit.js';
 import { type CommonFlags, MOST_SHARDS, outOf, threadsOf, wholeNumber } from '../flags.js';
 import { loadJob, scenarioPath } from '../scenario-file.js';
@@ -56,6 +57,7 @@ export default async function submitScenario(flags: Flags): Promise<number> {
   if (!flags['dry-run']) say(flags.quiet, checkQueue(out));
   const submission: Submission = {
     ...settings,
+    job: jobDigest(job.experiment, job.engine),
     program: [process.execPath, fileURLToPath(new URL('../main.js', import.meta.url))],
     directory: process.cwd(),
     scenario: resolve(scenarioPath(flags.scenario)),
