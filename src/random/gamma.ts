@@ -1,20 +1,52 @@
 import { deviance } from '../math/divergence.js';
-import type { Random } from './generator.js';
+import { type Random, wordBatch } from './generator.js';
 import { normal } from './normal.js';
 
-/** Marsaglia and Tsang (2000), for a shape of at least 1. The last test is a deviance, so it holds at any shape. */
+const WORD = 1 / 4294967296;
+
+/**
+ * Marsaglia and Tsang (2000), for a shape of at least 1. The log of the chance to accept is
+ * 3d·(ln(1 + t) − t + t²/2 − t³/3), which is above −1.5·d·t⁴ for t > −½. That squeeze tightens as the shape grows.
+ */
 export function gamma(random: Random, shape: number): number {
   const d = shape - 1 / 3;
   const c = 1 / Math.sqrt(9 * d);
   for (;;) {
     const z = normal(random);
     const t = c * z;
-    if (t <= -1) continue;
     const cube = (1 + t) * (1 + t) * (1 + t);
-    const u = random.uniform();
-    if (u < 1 - 0.0331 * z * z * z * z) return d * cube;
+    const word = random.word() >>> 0;
+    if (t > -0.5 && (word + 1) * WORD < 1 - 1.5 * d * t * t * t * t) return d * cube;
+    if (t <= -1) continue;
+    const u = (word + random.uniform()) * WORD;
     if (Math.log(u) < 0.5 * z * z - d * deviance(1, cube, -t * (3 + t * (3 + t)))) return d * cube;
   }
+}
+
+/** This many uniforms of 32 bits multiply without underflow. */
+const FACTORS = 28;
+const COARSE = 1e-5;
+
+const uniformOf = (word: number): number => (word + 0.5) * WORD + 0.5;
+
+/** The sum of n standard exponentials, each one drawn as −ln U. One logarithm serves a whole product of uniforms. */
+export function exponentials(random: Random, n: number): number {
+  if (n === 1) return -Math.log(random.uniform());
+  let sum = 0;
+  for (let left = n; left > 0; left -= FACTORS) {
+    const count = Math.min(left, FACTORS);
+    const words = wordBatch(random, count);
+    let product = 1;
+    let coarse = 0;
+    for (let i = 0; i < count; i++) {
+      product *= uniformOf(words[i]);
+      coarse |= +(uniformOf(words[i]) < COARSE);
+    }
+    // A small U is a long wait, which needs more digits than a word has.
+    for (let i = 0; coarse && i < count; i++) product *= 1 + ((random.uniform() - 0.5) * WORD) / uniformOf(words[i]);
+    sum -= Math.log(product);
+  }
+  return sum;
 }
 
 /** A shape below 1 is boosted by U^(1/shape), which is kept as a logarithm because it can underflow. */

@@ -51,3 +51,17 @@ export function fillNormal(random: Random, values: Float64Array, count: number, 
   }
   for (let j = 0; j < slow; j++) values[redo[j]] = mean + spread * overhang(random, words[redo[j]]);
 }
+
+const drawn = new Float64Array(BATCH);
+
+/** The sum of n standard normals, each one drawn. */
+export function normals(random: Random, n: number): number {
+  if (n === 1) return normal(random);
+  let sum = 0;
+  for (let left = n; left > 0; left -= BATCH) {
+    const count = Math.min(left, BATCH);
+    fillNormal(random, drawn, count, 0, 1);
+    for (let i = 0; i < count; i++) sum += drawn[i];
+  }
+  return sum;
+}

@@ -4,7 +4,7 @@ import { AliasTable } from '../random/alias.js';
 import { binomial } from '../random/binomial.js';
 import type { Random } from '../random/generator.js';
 import { boundedFamily } from './bounded.js';
-import type { Categories, FamilyDefinition, Reward, SumLaw } from './family.js';
+import type { Categories, FamilyDefinition, Reward, Sampler, SumLaw } from './family.js';
 import { latticeLaw } from './lattice-law.js';
 
 const expectation = (values: number[], weights: number[]): number =>
@@ -59,6 +59,18 @@ class Categorical implements Reward {
       left -= count;
     }
     return sum / this.scale;
+  }
+
+  /** The law of a sum takes the square of its width to compute, so only a narrow one is tabled. */
+  sampler(n: number, room: number): Sampler | undefined {
+    const { values } = this.categories;
+    const width = n * (values[values.length - 1] - values[0]) + 1;
+    if (width * width > 16 * room || !values.every(Number.isInteger)) return undefined;
+    const law = this.law(n);
+    return new AliasTable(
+      Array.from({ length: width }, (_, i) => Math.exp(law.logDensity(law.low + i))),
+      law.low,
+    );
   }
 
   sumCost(n: number): number {

@@ -1,7 +1,7 @@
 import { COUNTLESS, logBetaCdf, logBinomialTerm } from '../math/beta.js';
 import { deviance } from '../math/divergence.js';
 import { square } from '../math/logs.js';
-import { gamma } from '../random/gamma.js';
+import { exponentials, gamma } from '../random/gamma.js';
 import type { Random } from '../random/generator.js';
 import type { FamilyDefinition, Reward, SumLaw } from './family.js';
 
@@ -28,16 +28,7 @@ class Exponential implements Reward {
   constructor(readonly mean: number) {}
 
   pulls(random: Random, n: number): number {
-    // −ln U is exponential, and one logarithm serves a whole product of uniforms.
-    let sum = 0;
-    let product = 1;
-    for (let i = 0; i < n; i++) {
-      product *= random.uniform();
-      if (product > 1e-280) continue;
-      sum -= Math.log(product);
-      product = 1;
-    }
-    return this.mean * (sum - Math.log(product));
+    return this.mean * exponentials(random, n);
   }
 
   sum(random: Random, n: number): number {
@@ -67,7 +58,7 @@ export const exponential: FamilyDefinition = {
   about: 'Waiting times; not sub-Gaussian',
   means: { low: 0, high: Infinity, open: true },
   offers: ['sums', 'importance', 'conditional', 'exact'],
-  cost: { sum: 25, pull: 6 },
+  cost: { sum: 16, pull: 3 },
   create: () => ({
     sigma: undefined,
     low: 0,

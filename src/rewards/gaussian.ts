@@ -1,7 +1,7 @@
 import { square } from '../math/logs.js';
 import { logNormalCdf, logNormalDensity } from '../math/normal.js';
 import type { Random } from '../random/generator.js';
-import { fillNormal, normal } from '../random/normal.js';
+import { fillNormal, normal, normals } from '../random/normal.js';
 import type { FamilyDefinition, Reward, Sampler, SumLaw } from './family.js';
 
 const divergence = (from: number, to: number, sigma: number): number => square((from - to) / sigma) / 2;
@@ -44,9 +44,7 @@ class Gaussian implements Reward {
   ) {}
 
   pulls(random: Random, n: number): number {
-    let noise = 0;
-    for (let i = 0; i < n; i++) noise += normal(random);
-    return n * this.mean + this.sigma * noise;
+    return n * this.mean + this.sigma * normals(random, n);
   }
 
   sum(random: Random, n: number): number {
@@ -81,7 +79,7 @@ export const gaussian: FamilyDefinition = {
   means: { low: -Infinity, high: Infinity },
   centre: 0,
   offers: ['sums', 'importance', 'conditional', 'exact'],
-  cost: { sum: 6, pull: 5 },
+  cost: { sum: 6, pull: 4 },
   create(options) {
     const sigma = options.sigma as number;
     return {

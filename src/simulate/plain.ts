@@ -48,6 +48,8 @@ function drawsNeeded({ gaps, rewards, best }: Instance, n: number, { variance }:
 export class PlainKernel implements Kernel {
   readonly logRange: number;
   readonly work: number;
+  /** How often one replicate reads an arm's table. A family with no law for a sum tables its single rewards. */
+  private readonly tableUses: number;
   private room = 0;
   private tables: Map<Reward, Sampler | undefined> | undefined = undefined;
 
@@ -59,6 +61,7 @@ export class PlainKernel implements Kernel {
     definition: FamilyDefinition,
   ) {
     const { rewards, range, laws, best } = instance;
+    this.tableUses = method === 'sums' ? 1 : definition.offers.includes('sums') ? 0 : n;
     this.logRange = Math.log(range);
     const dismisses = laws > 64 && method === 'sums' && rewards[best].contender && !hasTables(definition, n, laws);
     const draws = dismisses ? drawsNeeded(instance, n, family) : rewards.length;
@@ -67,7 +70,7 @@ export class PlainKernel implements Kernel {
 
   private tablesFor(count: number): typeof this.tables {
     const { rewards, laws } = this.instance;
-    const room = this.method === 'sums' ? roomFor((count * rewards.length) / laws, laws) : 0;
+    const room = roomFor((count * this.tableUses * rewards.length) / laws, laws);
     if (room === 0) return undefined;
     if (room !== this.room) {
       this.tables = new Map([...new Set(rewards)].map((reward) => [reward, reward.sampler?.(this.n, room)]));

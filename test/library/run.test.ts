@@ -44,10 +44,10 @@ test('per-instance rows average to their row', async () => {
   );
 });
 
-test('a signal stops the run with its reason', async () => {
+test('a signal stops the run with its reason, however much work is left', async () => {
   const controller = new AbortController();
   const running = run(
-    { ...scenario, replicates: 1e12 },
+    { instances: [{ random: { instances: 1e8, arms: 2 } }], regret: { budgets: 20 }, replicates: 1e12 },
     { signal: controller.signal, onProgress: () => controller.abort(new Error('enough')) },
   );
   await expect(running).rejects.toThrow('enough');

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { COUNTLESS, logBetaCdf } from '../../src/math/beta.js';
 import { logNormalCdf } from '../../src/math/normal.js';
+import { BetaStrips } from '../../src/random/beta-strips.js';
 import { beta, gamma } from '../../src/random/gamma.js';
 import { fillNormal, normal, WIDTHS } from '../../src/random/normal.js';
 import { expectClose, expectFit, expectFrequency, sample, sampleInBatches, seeded } from '../statistics.js';
@@ -109,4 +110,21 @@ describe('beta', () => {
         4,
       );
   });
+});
+
+test.each([
+  [1, 1],
+  [0.6, 1.4],
+  [0.5, 0.5],
+  [0.05, 3],
+  [3, 0.4],
+  [2, 5],
+  [1.01, 499],
+  [250, 250],
+])('strips give the beta law with shapes %d and %d', (a, b) => {
+  const [random, strips] = [seeded('strips', a, b), new BetaStrips(a, b)];
+  expectFit(
+    sample(200_000, () => strips.draw(random)),
+    betaLaw(a, b),
+  );
 });

@@ -1,0 +1,57 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { dirname, join, sep } from 'node:path';
+import { expect, test } from 'vitest';
+
+const LAYERS = [...readFileSync('docs/architecture.md', 'utf8').matchAll(/^\| `src\/(\w+)`/gm)].map(([, name]) => name);
+
+const sources = ['src', 'workers'].flatMap((root) =>
+  readdirSync(root, { recursive: true })
+    .filter((name) => name.endsWith('.ts'))
+    .map((name) => join(root, name)),
+);
+
+function importsOf(file, pattern = /(?:from |import\()'([^']+)'/g) {
+  const named = [...readFileSync(file, 'utf8').matchAll(pattern)].map(([, name]) => name);
+  return named.map((name) => (name.startsWith('.') ? join(dirname(file), name).replace(/\.js$/, '.ts') : name));
+}
+
+/** Files at the top of src/ come before every folder, but for the library's entry point. */
+function layerOf(file) {
+  const [root, folder, name] = file.split(sep);
+  if (root === 'workers') return LAYERS.indexOf('plan');
+  return folder === 'index.ts' ? LAYERS.indexOf('library') : name ? LAYERS.indexOf(folder) : -1;
+}
+
+test('the manual lists every folder, and each imports only from those before it', () => {
+  expect(LAYERS.toSorted()).toEqual(readdirSync('src').filter((name) => !name.endsWith('.ts')));
+  const upward = sources.flatMap((file) =>
+    importsOf(file)
+      .filter((target) => sources.includes(target) && layerOf(target) > layerOf(file))
+      .map((target) => `${file} → ${target}`),
+  );
+  expect(upward).toEqual([]);
+});
+
+const VALUE_IMPORTS = /^(?:import|export) (?!type)[^;]*?from '([^']+)'/gm;
+
+function reachedFrom(start) {
+  const reached = new Set(importsOf(start, VALUE_IMPORTS));
+  for (const file of reached)
+    for (const next of sources.includes(file) ? importsOf(file, VALUE_IMPORTS) : []) reached.add(next);
+  return reached;
+}
+
+test('no file imports itself by way of others', () => {
+  expect(sources.filter((file) => reachedFrom(file).has(file))).toEqual([]);
+});
+
+test('a worker starts with no package but seedrandom', () => {
+  const packages = [...reachedFrom(join('workers', 'worker.ts'))].filter(
+    (name) => !name.endsWith('.ts') && !name.startsWith('node:'),
+  );
+  expect(packages).toEqual(['seedrandom']);
+});
+
+test('no source takes a power, whose last bit differs between versions of Node', () => {
+  expect(sources.filter((file) => /Math\.pow|\S \*\* /.test(readFileSync(file, 'utf8')))).toEqual([]);
+});
