@@ -1,3 +1,4 @@
+import { total } from '../math/logs.js';
 import type { Arm, Family, Reward } from '../rewards/family.js';
 
 /** One bandit, with what it costs to recommend each arm. */
@@ -10,6 +11,7 @@ export interface Instance {
   losses: number[];
   /** The least gap above 0, or 0 if all arms are equal. */
   minGap: number;
+  gapSum: number;
   maxLoss: number;
   /** What a loss is measured against: the largest gap, or 1 for PAC. */
   range: number;
@@ -35,35 +37,41 @@ const ROUNDING = 16 * Number.EPSILON;
 export function createInstance(family: Family, arms: readonly Arm[], epsilon: number, spent?: Instance): Instance {
   const k = arms.length;
   const rewards = new Array<Reward>(k);
+  const gaps = spent?.gaps.length === k ? spent.gaps : new Array<number>(k).fill(0.5);
   let top = -Infinity;
   let best = 0;
-  let laws = 0;
+  let laws = k;
   for (let i = 0; i < k; i++) {
     const repeats = i > 0 && arms[i] === arms[i - 1];
-    rewards[i] = repeats ? rewards[i - 1] : family.reward(arms[i]);
-    laws += +!repeats;
-    if (rewards[i].mean > top) {
-      top = rewards[i].mean;
-      best = i;
-    }
+    const reward = repeats ? rewards[i - 1] : family.reward(arms[i]);
+    rewards[i] = reward;
+    if (repeats) laws--;
+    if (!(reward.mean > top)) continue;
+    top = reward.mean;
+    best = i;
   }
-  const gaps = spent?.gaps.length === k ? spent.gaps : new Array<number>(k);
-  const losses = Number.isNaN(epsilon) ? gaps : new Array<number>(k);
+  // A mean under `minimize`, or of categories, carries the rounding of the numbers that it came from.
+  const given = typeof arms[best] === 'number' ? (arms[best] as number) : Math.max(-family.low, family.high);
+  const rounding = 2 * ROUNDING * Math.max(Math.abs(top), Math.abs(given));
   let minGap = Infinity;
-  let maxLoss = 0;
-  let badArms = 0;
+  let maxGap = 0;
+  let gapSum = 0;
+  let behind = 0;
   for (let i = 0; i < k; i++) {
-    const { mean } = rewards[i];
-    const rounding = ROUNDING * (Math.abs(top) + Math.abs(mean));
-    const gap = top - mean > rounding ? top - mean : 0;
-    gaps[i] = gap;
-    if (losses !== gaps) losses[i] = +(gap > epsilon + rounding);
-    if (gap > 0 && gap < minGap) minGap = gap;
-    if (losses[i] > maxLoss) maxLoss = losses[i];
-    badArms += +(losses[i] > 0);
+    const gap = top - rewards[i].mean;
+    gaps[i] = gap > rounding ? gap : 0;
+    if (!(gap > rounding)) continue;
+    if (gap < minGap) minGap = gap;
+    if (gap > maxGap) maxGap = gap;
+    gapSum += gap;
+    behind++;
   }
-  const range = losses === gaps ? maxLoss : 1;
-  return { arms, rewards, gaps, losses, minGap: minGap < Infinity ? minGap : 0, maxLoss, range, badArms, best, laws };
+  const isPac = !Number.isNaN(epsilon);
+  const losses = isPac ? gaps.map((gap) => +(gap > epsilon + rounding + ROUNDING * epsilon)) : gaps;
+  const badArms = isPac ? total(losses) : behind;
+  const maxLoss = isPac ? Math.min(badArms, 1) : maxGap;
+  const range = isPac ? 1 : maxGap;
+  return { arms, rewards, gaps, losses, minGap: behind ? minGap : 0, gapSum, maxLoss, range, badArms, best, laws };
 }
 
 /** The distinct laws of an instance, best first. */

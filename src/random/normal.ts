@@ -9,13 +9,19 @@ const TAIL = 4.038849846109504;
 const bell = (x: number): number => Math.exp(-0.5 * x * x);
 
 /** The half-width of each layer, from the base up. All layers have one area, and the last closes at 0. */
-export const WIDTHS = new Float64Array(LAYERS + 1);
+const WIDTHS = new Float64Array(LAYERS + 1);
 const AREA = TAIL * bell(TAIL) + Math.exp(logNormalCdf(-TAIL) + LOG_ROOT_TWO_PI);
 WIDTHS[0] = AREA / bell(TAIL);
 WIDTHS[1] = TAIL;
 for (let i = 1; i < LAYERS - 1; i++) WIDTHS[i + 1] = Math.sqrt(-2 * Math.log(AREA / WIDTHS[i] + bell(WIDTHS[i])));
 
-const pointOf = (word: number): number => ((word & ~1023) | 512) * (1 / 2147483648) * WIDTHS[word & 1023];
+/** Exported apart, since the compiler treats only a private constant as one. */
+export const LAYER_WIDTHS: Readonly<Float64Array> = WIDTHS;
+
+const STEPS = WIDTHS.map((width) => width / 2147483648);
+const INNER = WIDTHS.slice(1);
+
+const pointOf = (word: number): number => ((word & ~1023) | 512) * STEPS[word & 1023];
 
 /** A point that is not surely under the curve: in the tail, or in a layer's wedge. */
 function overhang(random: Random, word: number): number {
@@ -34,7 +40,7 @@ function overhang(random: Random, word: number): number {
 export function normal(random: Random): number {
   const word = random.word();
   const x = pointOf(word);
-  return Math.abs(x) < WIDTHS[(word & 1023) + 1] ? x : overhang(random, word);
+  return Math.abs(x) < INNER[word & 1023] ? x : overhang(random, word);
 }
 
 const redo = new Int32Array(BATCH);
@@ -47,7 +53,7 @@ export function fillNormal(random: Random, values: Float64Array, count: number, 
     const word = words[i];
     const x = pointOf(word);
     values[i] = mean + spread * x;
-    if (Math.abs(x) >= WIDTHS[(word & 1023) + 1]) redo[slow++] = i;
+    if (Math.abs(x) >= INNER[word & 1023]) redo[slow++] = i;
   }
   for (let j = 0; j < slow; j++) values[redo[j]] = mean + spread * overhang(random, words[redo[j]]);
 }

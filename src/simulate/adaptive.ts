@@ -3,7 +3,7 @@ import type { Instance } from '../instances/instance.js';
 import type { Random } from '../random/generator.js';
 import type { FamilyDefinition } from '../rewards/family.js';
 import { countLoss, emptyTally, type Tally } from '../stats/tally.js';
-import { CountingBandit, CUT_OFF, isArm, type Limits, notAnArm } from './bandit.js';
+import { CountingBandit, CUT_OFF, checkRecommended, type Limits } from './bandit.js';
 import type { Kernel } from './kernel.js';
 
 export const callCost = (algorithm: Algorithm | undefined, arms: number): number => algorithm?.cost?.(arms) ?? 50;
@@ -58,8 +58,7 @@ export class AdaptiveKernel implements Kernel {
     }
     if (bandit.stop === CUT_OFF) return -1;
     if (bandit.stop) throw bandit.stop;
-    if (!isArm(arm, this.setting.arms)) throw new Error(`recommended arm ${notAnArm(arm, this.setting.arms)}`);
-    return arm;
+    return checkRecommended(arm, this.setting.arms);
   }
 
   run(random: Random, count: number, limits = this.limits): Tally {
@@ -68,7 +67,7 @@ export class AdaptiveKernel implements Kernel {
     const play = this.algorithm.prepare(this.setting, this.options);
     if (typeof play !== 'function') throw new Error('prepare must return a function that plays one replicate');
     const mostPerCall = this.method === 'pulls' ? Infinity : (instance.rewards[0].sumCost?.(Infinity) ?? 0);
-    const tabled = count >= 64 && losses.length <= 64;
+    const tabled = count >= 128 && losses.length <= 64;
     const tally = emptyTally(count);
     for (let done = 1; done <= count; done++) {
       bandit.start(random, limits, tabled);

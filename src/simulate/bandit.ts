@@ -16,11 +16,16 @@ export interface Limits {
 
 const LONGEST_TABLED = 512;
 
-export const isArm = (arm: unknown, arms: number): boolean =>
+const isArm = (arm: unknown, arms: number): boolean =>
   typeof arm === 'number' && (arm | 0) === arm && arm >= 0 && arm < arms;
 
-export const notAnArm = (arm: unknown, arms: number): string =>
+const notAnArm = (arm: unknown, arms: number): string =>
   `${typeof arm === 'string' ? JSON.stringify(arm) : String(arm)}, but the arms are 0 to ${arms - 1}`;
+
+export function checkRecommended(arm: number, arms: number): number {
+  if (isArm(arm, arms)) return arm;
+  throw new Error(`recommended arm ${notAnArm(arm, arms)}`);
+}
 
 /** The arms of one instance. It counts every pull, so no algorithm has to be trusted to. */
 export class CountingBandit implements Bandit {
@@ -32,8 +37,11 @@ export class CountingBandit implements Bandit {
   readonly #rewards: Reward[];
   readonly #gaps: number[];
   readonly #eachPull: boolean;
-  readonly #tables: (Sampler | null | undefined)[][];
-  #random: Random | undefined;
+  /** By the size of a batch, then by arm; and those for the size last asked for. */
+  readonly #tables: (Sampler | undefined)[][] = [];
+  #row: (Sampler | undefined)[] | undefined;
+  #times = 1;
+  #random!: Random;
   #tabled = false;
   #budget = 0.5;
   #mostPulls = 0.5;
@@ -43,7 +51,6 @@ export class CountingBandit implements Bandit {
     this.#rewards = rewards;
     this.#gaps = gaps;
     this.#eachPull = eachPull;
-    this.#tables = [];
   }
 
   /** Begins a replicate. Tables pay where a block has many. */
@@ -51,43 +58,49 @@ export class CountingBandit implements Bandit {
     this.pulls = this.calls = this.pulledGaps = 0;
     this.stop = undefined;
     this.#random = random;
-    this.#tabled = tabled;
+    this.#tabled = tabled && !this.#eachPull;
+    this.#times = 1;
     this.#budget = limits.budget;
     this.#mostPulls = Math.min(limits.budget, limits.pulls);
     this.#mostCalls = limits.calls;
   }
 
   pull(arm: number, times = 1): number {
+    if (times !== this.#times) this.#turnTo(times);
     const pulls = this.pulls + times;
-    const legal = isArm(arm, this.#rewards.length) && (times === 1 || (Number.isInteger(times) && times >= 0));
-    if (!legal || pulls > this.#mostPulls || ++this.calls > this.#mostCalls) throw this.#halt(arm, times);
+    const rewards = this.#rewards;
+    if (!isArm(arm, rewards.length) || pulls > this.#mostPulls || ++this.calls > this.#mostCalls)
+      throw this.#halt(arm, pulls);
     this.pulls = pulls;
     this.pulledGaps += times * this.#gaps[arm];
-    return times === 1 ? this.#rewards[arm].pulls(this.#random as Random, 1) : this.#sum(arm, times);
+    if (times === 1) return rewards[arm].pulls(this.#random, 1);
+    const table = this.#row?.[arm];
+    return table ? table.draw(this.#random) : this.#sum(rewards[arm], times);
   }
 
-  #sum(arm: number, times: number): number {
-    const reward = this.#rewards[arm];
-    const random = this.#random as Random;
+  /** Batches of one size come in runs, so the size is checked and its tables found only when it changes. */
+  #turnTo(times: number): void {
+    if (!(Number.isInteger(times) && times >= 0)) {
+      this.stop = new Error(`asked for ${String(times)} pulls; that must be a whole number from 0`);
+      throw this.stop;
+    }
+    const tabled = this.#tabled && times > 1 && times <= LONGEST_TABLED;
+    if (tabled) this.#tables[times] ??= this.#rewards.map((reward) => reward.sampler?.(times, LONGEST_TABLED));
+    this.#row = tabled ? this.#tables[times] : undefined;
+    this.#times = times;
+  }
+
+  #sum(reward: Reward, times: number): number {
     if (times === 0) return 0;
-    if (this.#eachPull) return reward.pulls(random, times);
-    if (!this.#tabled || times > LONGEST_TABLED) return reward.sum(random, times);
-    const table = this.#tables[arm]?.[times];
-    if (table) return table.draw(random);
-    if (table === null) return reward.sum(random, times);
-    this.#tables[arm] ??= new Array(LONGEST_TABLED + 1);
-    this.#tables[arm][times] = reward.sampler?.(times, LONGEST_TABLED) ?? null;
-    return this.#sum(arm, times);
+    return this.#eachPull ? reward.pulls(this.#random, times) : reward.sum(this.#random, times);
   }
 
-  #halt(arm: number, times: number): unknown {
+  #halt(arm: number, pulls: number): unknown {
     const arms = this.#rewards.length;
     if (!isArm(arm, arms)) this.stop = new Error(`pulled arm ${notAnArm(arm, arms)}`);
-    else if (!(Number.isInteger(times) && times >= 0)) {
-      this.stop = new Error(`asked for ${String(times)} pulls; that must be a whole number from 0`);
-    } else if (this.pulls + times > this.#budget) {
-      this.stop = new Error(`asked for ${this.pulls + times} pulls in all, but the budget is ${this.#budget}`);
-    } else this.stop ??= CUT_OFF;
+    else if (pulls > this.#budget)
+      this.stop = new Error(`asked for ${pulls} pulls in all, but the budget is ${this.#budget}`);
+    else this.stop ??= CUT_OFF;
     return this.stop;
   }
 }

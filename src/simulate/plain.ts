@@ -44,7 +44,7 @@ function drawsNeeded({ gaps, rewards, best }: Instance, n: number, { variance }:
   return gaps.reduce((draws, gap) => draws + (gap < reach ? 1 : 0.15), 0);
 }
 
-/** Equal allocation as it is stated: n pulls of each arm. It draws one arm at a time, across all replicates. */
+/** Equal allocation as it is stated: n pulls of each arm. An arm with a table is drawn for all replicates at once. */
 export class PlainKernel implements Kernel {
   readonly logRange: number;
   readonly work: number;
@@ -79,24 +79,35 @@ export class PlainKernel implements Kernel {
     return this.tables;
   }
 
-  run(random: Random, count: number): Tally {
-    const { rewards, losses, range, best } = this.instance;
+  /** Draws the arms that have no table, for replicate i. The best goes first: a high lead dismisses others sooner. */
+  private race(random: Random, i: number, tables: typeof this.tables): void {
+    const { rewards, best } = this.instance;
     const { n } = this;
     const eachPull = this.method === 'pulls';
-    const tables = this.tablesFor(count);
-    for (let i = 0; i < count; i++) highest[i] = -Infinity;
-    // The best arm goes first, since the higher the lead, the sooner the others are seen to lose.
+    let lead = highest[i];
     for (let turn = 0; turn < rewards.length; turn++) {
       const arm = turn === 0 ? best : turn === best ? 0 : turn;
       const reward = rewards[arm];
-      const table = tables?.get(reward);
-      if (table) challengeAll(random, arm, table, count);
-      else if (eachPull) for (let i = 0; i < count; i++) challenge(random, arm, i, reward.pulls(random, n));
-      else
-        for (let i = 0; i < count; i++) {
-          challenge(random, arm, i, reward.contender ? reward.contender(random, n, highest[i]) : reward.sum(random, n));
-        }
+      if (tables?.get(reward)) continue;
+      const sum = eachPull ? reward.pulls(random, n) : (reward.contender?.(random, n, lead) ?? reward.sum(random, n));
+      if (sum < lead) continue;
+      challenge(random, arm, i, sum);
+      lead = sum;
     }
+  }
+
+  run(random: Random, count: number): Tally {
+    const { rewards, losses, range } = this.instance;
+    const tables = this.tablesFor(count);
+    let untabled = rewards.length;
+    for (let i = 0; i < count; i++) highest[i] = -Infinity;
+    for (let arm = 0; tables && arm < rewards.length; arm++) {
+      const table = tables.get(rewards[arm]);
+      if (table) challengeAll(random, arm, table, count);
+      untabled -= +(table !== undefined);
+    }
+    for (let i = 0; untabled > 0 && i < count; i++)
+      this.race(random, i, untabled < rewards.length ? tables : undefined);
     const tally = emptyTally(count);
     for (let i = 0; i < count; i++) {
       const loss = losses[leaders[i]];

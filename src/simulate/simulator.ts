@@ -1,8 +1,8 @@
-import { type AnyAlgorithm, isEqualAllocation } from '../algorithms/algorithm.js';
+import { type AnyAlgorithm, type EqualAllocation, isEqualAllocation } from '../algorithms/algorithm.js';
 import { logExactLoss } from '../exact/loss.js';
 import { armCounts, instanceCount, type Method, type Row } from '../instances/experiment.js';
 import { createInstance, groupsOf, type Instance } from '../instances/instance.js';
-import { clamp, greatest, total } from '../math/logs.js';
+import { clamp, greatest } from '../math/logs.js';
 import { BATCH, Random, type StreamKey } from '../random/generator.js';
 import { streamKey } from '../random/streams.js';
 import type { Arm, Family, FamilyDefinition } from '../rewards/family.js';
@@ -111,11 +111,11 @@ export class Simulator {
   facts(index: number): Facts {
     this.turnTo(index);
     const { instance, kernel, theory, algorithm, row } = this;
-    const { rewards, gaps, badArms, minGap, maxLoss } = instance;
+    const { rewards, gapSum, badArms, minGap, maxLoss } = instance;
     const { pullsPerArm } = theory;
-    const adaptive = kernel instanceof AdaptiveKernel;
-    if (adaptive && !this.isBrief) kernel.probe(this.random.seek(this.key, index, PROBE, 0));
-    const commits = isEqualAllocation(algorithm) && algorithm.commits;
+    const adaptive = pullsPerArm === 0;
+    if (adaptive && !this.isBrief) (kernel as AdaptiveKernel).probe(this.random.seek(this.key, index, PROBE, 0));
+    const { commits } = algorithm as EqualAllocation;
     return {
       method: kernel.method,
       logRange: kernel.logRange,
@@ -126,7 +126,7 @@ export class Simulator {
       minGap,
       maxLoss,
       pullsPerArm,
-      pulledGaps: pullsPerArm * total(gaps),
+      pulledGaps: pullsPerArm * gapSum,
       committed: commits ? row.budget - pullsPerArm * rewards.length : 0,
       claims: theory.claimsOn(instance),
       noExact: this.noExact,

@@ -3,17 +3,17 @@ import { COUNTLESS, logBetaCdf } from '../../src/math/beta.js';
 import { logNormalCdf } from '../../src/math/normal.js';
 import { BetaStrips } from '../../src/random/beta-strips.js';
 import { beta, gamma } from '../../src/random/gamma.js';
-import { fillNormal, normal, WIDTHS } from '../../src/random/normal.js';
+import { fillNormal, LAYER_WIDTHS, normal } from '../../src/random/normal.js';
 import { expectClose, expectFit, expectFrequency, sample, sampleInBatches, seeded } from '../statistics.js';
 import { betaLaw, normalLaw, startingWith } from './support.js';
 
 const bell = (x) => Math.exp(-0.5 * x * x);
 
 test('every layer of the ziggurat has the same area, the top one included', () => {
-  const area = WIDTHS[0] * bell(WIDTHS[1]);
-  expect(WIDTHS.at(-1)).toBe(0);
-  for (let i = 1; i < WIDTHS.length - 1; i++)
-    expectClose(WIDTHS[i] * (bell(WIDTHS[i + 1]) - bell(WIDTHS[i])), area, 1e-9);
+  const area = LAYER_WIDTHS[0] * bell(LAYER_WIDTHS[1]);
+  expect(LAYER_WIDTHS.at(-1)).toBe(0);
+  for (let i = 1; i < LAYER_WIDTHS.length - 1; i++)
+    expectClose(LAYER_WIDTHS[i] * (bell(LAYER_WIDTHS[i + 1]) - bell(LAYER_WIDTHS[i])), area, 1e-9);
 });
 
 test('fillNormal shifts and scales its slow cases too, and writes no more than it is asked for', () => {
@@ -48,7 +48,7 @@ describe.each([
     [1, 0x7ffffc00],
     [-1, 1 << 31],
   ])('follows the tail beyond the base layer, on side %d', (side, word) => {
-    const logBeyond = (x) => Math.min(0, logNormalCdf(-x) - logNormalCdf(-WIDTHS[1]));
+    const logBeyond = (x) => Math.min(0, logNormalCdf(-x) - logNormalCdf(-LAYER_WIDTHS[1]));
     expectFit(
       fromWord(word, 100_000).map((x) => side * x),
       { logAtLeast: logBeyond, logAtMost: (x) => Math.log(-Math.expm1(logBeyond(x))) },
@@ -56,7 +56,7 @@ describe.each([
   });
 
   test.each([1, 500, 1023])('keeps a point in the wedge of layer %d as often as it is under the curve', (layer) => {
-    const [outer, inner] = [WIDTHS[layer], WIDTHS[layer + 1]];
+    const [outer, inner] = [LAYER_WIDTHS[layer], LAYER_WIDTHS[layer + 1]];
     const step = Math.floor(((0.3 * outer + 0.7 * inner) / outer) * 2 ** 21);
     const x = ((step + 0.5) / 2 ** 21) * outer;
     const kept = fromWord((step << 10) | layer, 20_000).filter((value) => value === x);

@@ -109,6 +109,16 @@ test('a gap within rounding of ε is no failure', async () => {
   }
 });
 
+test('nor is it where lower scores are better', async () => {
+  const instances = [0.9, 0.99, 0.9971].map((mean) => ({
+    name: `${mean}`,
+    means: [mean, (mean + 0.001).toFixed(4)],
+    minimize: true,
+  }));
+  const rows = await rowsOf({ instances, pac: { epsilon: 0.001, delta: 0.1 } });
+  expect(rows.map((row) => row.bad_arms)).toEqual([0, 0, 0]);
+});
+
 test('a capped row says so, and keeps a valid interval', async () => {
   const scenario = {
     instances: [{ means: [0.6, 0.4] }],

@@ -9,12 +9,20 @@ interface Entry {
   options?: OptionSpecs;
 }
 
-function describe({ name, about, options = {} }: Entry, ...notes: string[]): string[] {
+const NAME_WIDTH = 24;
+
+function wrapped(text: string, indent: string): string[] {
+  const width = Math.max((process.stdout.columns || 120) - NAME_WIDTH - 5, 30);
+  return (text.match(new RegExp(`\\S.{0,${width}}(?= |$)`, 'g')) ?? []).map((line) => indent + line);
+}
+
+function describe({ name, about = '', options = {} }: Entry, ...notes: string[]): string[] {
   const details = Object.entries(options).map(([option, { about, choices, default: value }]) => {
     const values = [choices?.join(' or '), value !== undefined && `default ${value}`].filter(Boolean).join('; ');
     return `${option}: ${about}${values && ` (${values})`}`;
   });
-  return [`  ${name.padEnd(24)}${about}`, ...[...details, ...notes].map((line) => `${' '.repeat(28)}${line}`)];
+  const lines = [...wrapped(about, ''), ...[...details, ...notes].flatMap((line) => wrapped(line, '  '))];
+  return lines.map((line, i) => `  ${(i === 0 ? name : '').padEnd(NAME_WIDTH)}${line}`);
 }
 
 export default function list(): number {
@@ -23,7 +31,7 @@ export default function list(): number {
   const lines = [
     ['Algorithms for regret (fixed budget)', ...withGoal('regret')],
     ['Algorithms for pac (fixed confidence)', ...withGoal('pac')],
-    ['Any algorithm also takes label, and sigma: the sub-Gaussian scale that it assumes.'],
+    ['Any algorithm also takes label, and sigma: the scale that it assumes.'],
     ['Families', ...families.flatMap((family) => describe(family, `offers ${['pulls', ...family.offers].join(', ')}`))],
   ];
   console.log(lines.map((section) => section.join('\n')).join('\n\n'));
