@@ -1,6 +1,6 @@
+import type { ExecutionOptions } from '../library/execution.js';
 import type { Published } from '../library/publish.js';
 import { checkAgreement } from '../library/run.js';
-import type { SessionOptions } from '../library/session.js';
 import type { Overview } from '../report/overview.js';
 import { caveats, duration, plural, reuse, verdictCounts } from '../report/summary.js';
 import { Pool } from '../run/pool.js';
@@ -12,7 +12,7 @@ import { showProgress } from './progress-bar.js';
 export async function withWorkers<T>(
   flags: CommonFlags,
   advice: string,
-  use: (options: SessionOptions & { pool: Pool }) => Promise<T>,
+  use: (options: ExecutionOptions & { pool: Pool }) => Promise<T>,
 ): Promise<T> {
   const pool = new Pool(threadsOf(flags));
   const display = showProgress(flags.quiet);

@@ -7,12 +7,12 @@ import { NO_EXACT } from '../simulate/cost.js';
 import { FORMAT } from '../store/ledger-file.js';
 import { OutputFolder } from '../store/output-folder.js';
 import { VERSION } from '../version.js';
+import { type Execution, type ExecutionOptions, execute } from './execution.js';
 import { figureNames, illustrate } from './figures.js';
 import type { Job } from './job.js';
-import { inSession, type Session, type SessionOptions } from './session.js';
 import { fillTables, type Sink, type Table, tablesOf } from './tables.js';
 
-export interface PublishOptions extends SessionOptions {
+export interface PublishOptions extends ExecutionOptions {
   out: string;
   /** Marks the tables as lacking some rows. */
   partial?: boolean;
@@ -42,7 +42,7 @@ export function claimFor({ experiment, figures }: Job, out: string): Promise<Out
   return OutputFolder.claim(out, [...tablesOf(experiment).map(({ name }) => `${name}.csv`), 'manifest.json', ...drawn]);
 }
 
-async function writeTables(session: Session, folder: OutputFolder, tables: Table[], extra: Sink[]): Promise<void> {
+async function writeTables(execution: Execution, folder: OutputFolder, tables: Table[], extra: Sink[]): Promise<void> {
   const writers = tables.map(({ layout }) => new CsvWriter(layout.columns));
   const files = Promise.allSettled(tables.map(({ name }, t) => folder.write(`${name}.csv`, writers[t].stream)));
   const sinks = writers.map(
@@ -53,7 +53,7 @@ async function writeTables(session: Session, folder: OutputFolder, tables: Table
       },
   );
   try {
-    await fillTables(session, tables, sinks);
+    await fillTables(execution, tables, sinks);
   } catch (error) {
     for (const { stream } of writers) stream.destroy();
     await files;
@@ -102,9 +102,9 @@ export async function publish(job: Job, options: PublishOptions): Promise<Publis
         lines.push(Object.fromEntries(table.layout.columns.map((column, i) => [column, String(cells[i] ?? '')])));
     };
   });
-  return inSession(job, options, async (session) => {
-    const { overview, signal } = session;
-    await writeTables(session, folder, tables, extra);
+  return execute(job, options, async (execution) => {
+    const { overview, signal } = execution;
+    await writeTables(execution, folder, tables, extra);
     const seconds = (Date.now() - started.getTime()) / 1000;
     const manifest = manifestOf(job, overview, options, started, seconds);
     await folder.write('manifest.json', [`${JSON.stringify(manifest, null, 2)}\n`]);

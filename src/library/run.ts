@@ -4,9 +4,9 @@ import { disagreement } from '../report/summary.js';
 import { Pool } from '../run/pool.js';
 import type { Progress } from '../run/progress.js';
 import type { Scenario } from '../scenario/index.js';
+import { type ExecutionOptions, execute } from './execution.js';
 import { type Job, jobOf } from './job.js';
 import { objectOf, type Results } from './rows.js';
-import { inSession, type SessionOptions } from './session.js';
 import { fillTables, type Sink, type Table, tablesOf } from './tables.js';
 
 export interface RunOptions {
@@ -30,11 +30,11 @@ export function checkAgreement(overview: Overview): void {
 }
 
 /** Runs a job without writing a file. */
-export function runInMemory(job: Job, options: SessionOptions, sinkFor: (table: Table) => Sink): Promise<Overview> {
+export function runInMemory(job: Job, options: ExecutionOptions, sinkFor: (table: Table) => Sink): Promise<Overview> {
   const tables = tablesOf(job.experiment);
-  return inSession(job, options, async (session) => {
-    await fillTables(session, tables, tables.map(sinkFor));
-    return session.overview;
+  return execute(job, options, async (execution) => {
+    await fillTables(execution, tables, tables.map(sinkFor));
+    return execution.overview;
   });
 }
 
@@ -51,11 +51,11 @@ export async function run(scenario: Scenario, options: RunOptions = {}): Promise
   try {
     const { resolveScenario } = await import('../scenario/index.js');
     const job = jobOf(await resolveScenario(scenario, { directory }));
-    const session = { pool, signal, onProgress };
-    if (out === undefined) checkAgreement(await runInMemory(job, session, sinkFor));
+    const execution = { pool, signal, onProgress };
+    if (out === undefined) checkAgreement(await runInMemory(job, execution, sinkFor));
     else {
       const { publish } = await import('./publish.js');
-      checkAgreement((await publish(job, { ...session, out, reuse: fresh ? [] : [out], sinkFor })).overview);
+      checkAgreement((await publish(job, { ...execution, out, reuse: fresh ? [] : [out], sinkFor })).overview);
     }
     return results;
   } finally {

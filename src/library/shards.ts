@@ -3,14 +3,14 @@ import type { Overview } from '../report/overview.js';
 import { plural } from '../report/summary.js';
 import { jobDigest } from '../run/keys.js';
 import { loadJob, recordShard, type Shard, type ShardState, saveJob, shardStates } from '../store/ledger-folder.js';
+import { type ExecutionOptions, execute } from './execution.js';
 import type { Job } from './job.js';
 import { claimFor, type Published, publish } from './publish.js';
-import { inSession, type SessionOptions } from './session.js';
 
 /** Does one shard's share of a job. It writes to the ledger alone. */
-export async function runShard(job: Job, options: SessionOptions & { out: string; shard: Shard }): Promise<Overview> {
+export async function runShard(job: Job, options: ExecutionOptions & { out: string; shard: Shard }): Promise<Overview> {
   await claimFor(job, options.out);
-  return inSession(job, options, async ({ ledger, overview, rows }) => {
+  return execute(job, options, async ({ ledger, overview, rows }) => {
     const state = { ...options.shard, job: jobDigest(job.experiment, job.engine), started: Date.now(), done: false };
     await saveJob(options.out, state.job, job);
     recordShard(ledger, state);

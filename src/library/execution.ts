@@ -7,7 +7,7 @@ import { Ledger } from '../store/ledger.js';
 import type { Shard } from '../store/ledger-folder.js';
 import type { Job } from './job.js';
 
-export interface SessionOptions {
+export interface ExecutionOptions {
   pool?: Pool;
   /** The output folder that holds the ledger, and the folders whose ledgers may be reused. */
   out?: string;
@@ -17,7 +17,7 @@ export interface SessionOptions {
   onProgress?(progress: Progress): void;
 }
 
-export interface Session {
+export interface Execution {
   ledger: Ledger;
   overview: Overview;
   signal: AbortSignal;
@@ -32,10 +32,10 @@ function explained(error: unknown, out: string | undefined): unknown {
 }
 
 /** Opens and locks a job's ledger for `use`. However that ends, finished work is written and the lock released. */
-export async function inSession<T>(
+export async function execute<T>(
   job: Job,
-  options: SessionOptions,
-  use: (session: Session) => Promise<T>,
+  options: ExecutionOptions,
+  use: (execution: Execution) => Promise<T>,
 ): Promise<T> {
   const { pool, out, reuse = [], shard, onProgress } = options;
   const lockWatch = new AbortController();
