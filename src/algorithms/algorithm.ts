@@ -71,6 +71,8 @@ export interface Algorithm<O = AnyOptions> extends Common<O> {
   prepare(setting: Setting, options: O): Play;
   /** Options that a paper sets from the true instance, resolved before play. */
   tune?(problem: Problem, options: O): O;
+  /** For `pac`, where it is known beforehand: a row past the limit on pulls is then refused before any work. */
+  mostPullsPerArm?(setting: Setting, options: O): number;
   /** Roughly the nanoseconds spent around each call of `pull`. It sizes blocks and the default cap on a row. */
   cost?(arms: number): number;
 }

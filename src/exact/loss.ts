@@ -5,7 +5,7 @@ import { Integrand } from './integrand.js';
 import { windowOf, winningRange } from './window.js';
 
 /** A bound on the error of the logarithm that `logExactLoss` returns. */
-export const numericalError = (logLoss: number): number => 1e-6 + 1e-13 * Math.min(Math.abs(logLoss), 1e14);
+export const numericalError = (logLoss: number): number => 1e-6 + 2e-14 * Math.min(Math.abs(logLoss), 1e14);
 
 /** ln E[loss] when each arm is pulled n times and the highest sum is recommended. */
 export function logExactLoss(groups: Group[], n: number, { offers }: Pick<FamilyDefinition, 'offers'>): number {

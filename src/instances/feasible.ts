@@ -1,15 +1,15 @@
 import { type AnyAlgorithm, isEqualAllocation } from '../algorithms/algorithm.js';
 import { needsBudget } from '../algorithms/toolkit/index.js';
-import { greatest } from '../math/logs.js';
 import { definitionOf } from '../rewards/index.js';
-import { armCounts, type Row, type Source } from './experiment.js';
+import { armCounts, type Row } from './experiment.js';
+import { depthFault, largestMean, scaleFault } from './numerics.js';
 import { justOver, widestGap } from './one-best.js';
 import { missingSigma, settingOf, sigmaOf } from './setting.js';
 
 export const MOST_PULLS = 1e12;
 
 export interface Refusal {
-  about: 'budget' | 'epsilon' | 'algorithm' | 'method' | 'gap';
+  about: 'budget' | 'epsilon' | 'algorithm' | 'method' | 'gap' | 'instance';
   reason: string;
 }
 
@@ -33,39 +33,33 @@ function gapFault({ goal, source: { instances, family }, epsilon }: Row): string
   return `the worst gap is just over ε, which must then be above 0 and below ${widest}; it is ${epsilon}`;
 }
 
-const highestMeans = new WeakMap<Source, number>();
-
-function highestMean(source: Source): number {
-  const { instances } = source;
-  if (instances.kind === 'random') return instances.high;
-  if (instances.kind === 'one-best') return instances.best ?? 0;
-  const mean = highestMeans.get(source) ?? greatest(instances.arms.map((arms) => greatest(arms as number[])));
-  highestMeans.set(source, mean);
-  return mean;
-}
-
 function sizeFault(row: Row, algorithm: AnyAlgorithm, arms: number): string | undefined {
   const setting = settingOf(row, arms);
   const { options } = row.algorithm;
   const fault = (row.goal === 'regret' && needsBudget(setting, arms)) || algorithm.refuse?.(setting, options);
   if (fault) return fault;
-  const pulls = isEqualAllocation(algorithm) ? algorithm.pullsPerArm(setting, options) : row.budget || 1;
+  const pulls = isEqualAllocation(algorithm)
+    ? algorithm.pullsPerArm(setting, options)
+    : row.budget || (algorithm.mostPullsPerArm?.(setting, options) ?? 1);
   const fix = row.goal === 'regret' ? 'lower the budget' : 'raise ε';
   if (pulls > MOST_PULLS) return `one arm would get up to ${pulls.toPrecision(3)} pulls, and the limit is 1e12; ${fix}`;
   if (!(Number.isInteger(pulls) && pulls >= 1))
     return `each arm would get ${pulls} pulls; it needs a whole number from 1`;
   if (isEqualAllocation(algorithm) && pulls * arms > row.budget) return needsBudget(setting, pulls * arms);
   // Counts above 2⁵³ would no longer be whole numbers.
-  if (row.source.family.name === 'poisson' && pulls * highestMean(row.source) > 1e15) {
+  if (row.source.family.name === 'poisson' && pulls * largestMean(row.source) > 1e15) {
     return `one arm's total count would pass the limit of 1e15; ${fix}`;
   }
-  return undefined;
+  const tooDeep = isEqualAllocation(algorithm) && depthFault(row, pulls);
+  return tooDeep ? `${tooDeep}; ${fix}` : undefined;
 }
 
 /** Why a row cannot run, with the fix. */
 export function refusal(row: Row, algorithm: AnyAlgorithm): Refusal | undefined {
   if (algorithm.needsSigma && sigmaOf(row) === undefined) return { about: 'algorithm', reason: missingSigma(row) };
-  let reason = methodFault(row, algorithm);
+  let reason = scaleFault(row);
+  if (reason) return { about: 'instance', reason };
+  reason = methodFault(row, algorithm);
   if (reason) return { about: 'method', reason };
   reason = gapFault(row);
   if (reason) return { about: 'gap', reason };

@@ -27,7 +27,15 @@ export const isSizedByPulls = ({ goal }: Row, pullsPerArm: number): boolean => g
 function verdictOn({ claims: { logJudged }, maxLoss, logRange }: Facts, tally: Tally, needed: number): Verdict {
   if (logJudged === undefined) return 'not-applicable';
   if (logJudged >= Math.log(maxLoss)) return 'vacuous';
-  return logRange === -Infinity ? 'holds' : judge(tally, Math.exp(logJudged - logRange), needed);
+  if (logRange === -Infinity) return 'holds';
+  // In a very deep tail the two logarithms differ by their rounding, which must not tip a verdict to violated.
+  return judge(tally, Math.exp(logJudged - logRange - 1e-15 * Math.min(logRange, 0)), needed);
+}
+
+/** The verdict is decided, or so many replicates are capped that it could never be `holds`. */
+function isSettled(facts: Facts, tally: Tally, needed: number): boolean {
+  if (verdictOn(facts, tally, needed) !== 'inconclusive') return true;
+  return tally.capped > 0 && verdictOn(facts, { ...tally, sum: tally.capped }, needed) === 'violated';
 }
 
 function outcomeOf(facts: Facts, tally: Tally, logExact: number | undefined, needed: number): Outcome {
@@ -92,9 +100,9 @@ function* planVerdict(row: Row, sampled: Piece, facts: Facts, tally: Tally, maxR
   const step = Math.floor(Math.min(facts.block, cap.replicates, (cap.work * tally.count) / tally.work / 2));
   if (step < 1) return 'inconclusive';
   const first = { ...sampled, phase: sampled.phase + 1, to: step, step };
-  const verdictWith = (more: Tally): Verdict => verdictOn(facts, addTallies(tally, more), needed);
   const [start] = yield [first];
-  return verdictWith(yield* planLooks(first, start, cap, (more) => verdictWith(more) !== 'inconclusive'));
+  const more = yield* planLooks(first, start, cap, (sofar) => isSettled(facts, addTallies(tally, sofar), needed));
+  return verdictOn(facts, addTallies(tally, more), needed);
 }
 
 /** Without a pass, the instance is the row's only one, and sizes itself. */
@@ -115,7 +123,8 @@ export function* planOutcome(row: Row, instance: number, pass: Pass | undefined)
 
   if ('precision' in sizing && !pass) {
     const isEnough = (sofar: Tally): boolean =>
-      verdictOn(facts, sofar, needed) !== 'inconclusive' && reachesPrecision(row, facts, sofar, sizing.precision);
+      isSettled(facts, sofar, needed) &&
+      ((sofar.capped > 0 && sofar.count >= 32) || reachesPrecision(row, facts, sofar, sizing.precision));
     tally = yield* planLooks(first, tally, capOf(sizing.maxReplicates, ROW_CAP), isEnough);
   }
   const outcome = outcomeOf(facts, tally, logExact, needed);

@@ -1,6 +1,6 @@
 import { numericalError } from '../exact/loss.js';
 import type { Row } from '../instances/experiment.js';
-import { square } from '../math/logs.js';
+import { clamp, square } from '../math/logs.js';
 import { intervalOf, isPrecise, standardError, Z95 } from '../stats/interval.js';
 import { contradicts, evidenceNeeded, type Verdict } from '../stats/verdict.js';
 import { isSizedByPulls, type Outcome, reachesPrecision } from './outcome.js';
@@ -47,14 +47,19 @@ function scaled(x: number, logUnit: number): number | string {
   if (log === Infinity) return 'Infinity';
   const exponent = Math.floor(log / Math.LN10);
   const [digits, carry] = Math.exp(log - exponent * Math.LN10)
-    .toExponential(9)
+    .toExponential(clamp(Math.floor(15 - Math.log10(Math.abs(log))), 1, 9))
     .split('e');
-  return `${Number(digits)}e${BigInt(exponent) + BigInt(Number(carry))}`;
+  return `${Number(digits)}e${BigInt(exponent + Number(carry))}`;
 }
+
+type Deep = [x: number, logUnit: number];
+
+/** Weighted counts can pass 1 by chance. */
+const probability = (x: number, logUnit: number): Deep => (Math.log(x) + logUnit > 0 ? [1, 0] : [x, logUnit]);
 
 function log10(x: number, logUnit: number): number | null {
   const log = (Math.log(x) + logUnit) / Math.LN10;
-  return Number.isFinite(log) ? tidy(log) : null;
+  return Number.isFinite(log) ? tidy(log, Math.abs(log) < 1e6 ? 14 : 17) : null;
 }
 
 function verdictOf({ bounds, vacuous, violations, undecided }: Summary): Verdict {
@@ -73,14 +78,16 @@ interface Estimate extends Scaled {
   disagrees: boolean;
   means?: string;
   /** The upper limit, where it has a unit of its own. */
-  upper?: [x: number, logUnit: number];
+  upper?: Deep;
 }
 
 function resultOf({ goal, delta }: Row, summary: Summary, estimate: Estimate): Result {
   const { instances, mostArms, logRatio } = summary;
   const { sample, logUnit, unit } = estimate;
   const { mean, stdError, low, high } = intervalOf(sample);
-  const upper = estimate.upper ?? [high * unit, logUnit];
+  const limited = goal === 'pac' ? probability : (x: number, log: number): Deep => [x, log];
+  const [value, lower] = [limited(mean * unit, logUnit), limited(low * unit, logUnit)];
+  const upper = limited(...(estimate.upper ?? [high * unit, logUnit]));
   const ofAll = (count: number): boolean => count === instances;
   const average = (sum: number): number => tidy(sum / instances);
   const [logExact, logBound] = [summary.logExact - Math.log(instances), summary.logBound - Math.log(instances)];
@@ -94,15 +101,15 @@ function resultOf({ goal, delta }: Row, summary: Summary, estimate: Estimate): R
     errors: summary.errors,
     capped: summary.capped,
     converged: estimate.converged,
-    estimate: scaled(mean * unit, logUnit),
+    estimate: scaled(...value),
     std_error: scaled(stdError * unit, logUnit),
-    ci_low: scaled(low * unit, logUnit),
+    ci_low: scaled(...lower),
     ci_high: scaled(...upper),
     simulation_error: scaled(Math.min(estimate.simulationError, stdError * unit), logUnit),
-    error_rate: scaled(estimate.errorRate, logUnit),
+    error_rate: scaled(...probability(estimate.errorRate, logUnit)),
     exact: ofAll(summary.exacts) ? scaled(1, logExact) : null,
-    log10_estimate: log10(mean * unit, logUnit),
-    log10_ci_low: log10(low * unit, logUnit),
+    log10_estimate: log10(...value),
+    log10_ci_low: log10(...lower),
     log10_ci_high: log10(...upper),
     log10_exact: ofAll(summary.exacts) ? log10(1, logExact) : null,
     log10_bound: ofAll(summary.bounds) ? log10(1, logBound) : null,

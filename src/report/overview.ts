@@ -33,7 +33,7 @@ export class Overview {
     verdicts[verdict] = (verdicts[verdict] ?? 0) + 1;
     if (noExact) this.withoutExact[noExact] = (this.withoutExact[noExact] ?? 0) + 1;
     if (verdict === 'violated' || verdict === 'inconclusive') note(verdict);
-    if (fieldOf(result, 'converged') === false) note('imprecise');
+    if (fieldOf(result, 'converged') === false && !fieldOf(result, 'capped')) note('imprecise');
     if (fieldOf(result, 'capped')) note('capped');
     if (fieldOf(result, 'disagrees')) note('disagrees');
     this.replicates += fieldOf(result, 'replicates') as number;

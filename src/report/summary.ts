@@ -17,7 +17,7 @@ export function caveats({ findings, withoutExact, cappedReplicates }: Overview):
   const { violated, inconclusive, imprecise, capped } = findings;
   const lines = [
     violated && `Violated: ${where(violated)}.`,
-    inconclusive && `Inconclusive: ${where(inconclusive)}. A verdict there needs more replicates.`,
+    inconclusive && `Inconclusive: ${where(inconclusive)}.${capped ? '' : ' A verdict there needs more replicates.'}`,
     imprecise &&
       `Short of the precision: ${where(imprecise)}. The intervals hold; raise max_replicates to narrow them.`,
     capped &&

@@ -59,12 +59,14 @@ export function checkRows(
     const { algorithm, path } = bySpec.get(row.algorithm) as ChosenAlgorithm;
     const refused = refusal(row, algorithm);
     if (!refused) continue;
+    const instance = ['instances', entries.findIndex(({ sources }) => sources.includes(row.source))];
     const places: Record<typeof refused.about, Path> = {
       budget: row.goal === 'regret' ? placeOfBudget(row, scenario) : path,
       epsilon: placeInSweep(scenario.pac?.epsilon, row.epsilon, ['pac', 'epsilon']),
       algorithm: path,
       method: ['method'],
-      gap: ['instances', entries.findIndex(({ sources }) => sources.includes(row.source)), 'one_best', 'gap'],
+      instance,
+      gap: [...instance, 'one_best', 'gap'],
     };
     throw new Mistake(places[refused.about], `rules out ${describeRow(row)}: ${refused.reason}`);
   }

@@ -44,7 +44,8 @@ export class AdaptiveKernel implements Kernel {
     const pulls = Math.min(this.limits.pulls, this.method === 'pulls' ? 1e7 / this.family.cost.pull : Infinity);
     const limits = { ...this.limits, pulls, calls: Math.min(this.limits.calls, 1e7 / this.callCost) };
     const { work, capped } = this.run(random, 1, limits);
-    this.work = capped ? Math.max(work, 1e7) : work;
+    const stoppedEarly = capped > 0 && (pulls < this.limits.pulls || this.bandit.calls > limits.calls);
+    this.work = stoppedEarly ? Math.max(work, 1e7) : work;
   }
 
   /** The recommended arm, or −1 if the replicate was cut off. */
@@ -78,7 +79,7 @@ export class AdaptiveKernel implements Kernel {
       tally.meanPulls += shift / done;
       tally.pullScatter += shift * (bandit.pulls - tally.meanPulls);
       tally.pulledGaps += bandit.pulledGaps;
-      tally.work += 50 + bandit.calls * this.callCost;
+      tally.work += (arm < 0 ? 3000 : 50) + bandit.calls * this.callCost;
       tally.work += Math.min(bandit.pulls * this.family.cost.pull, (bandit.calls + 1) * mostPerCall);
     }
     return tally;

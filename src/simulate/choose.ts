@@ -15,10 +15,17 @@ export const plainMethod = (method: Method | 'auto', { offers }: FamilyDefinitio
  * exp(−z²/2 − z·crowd) times as often as the best, where the crowd of good arms pushes the highest sum up.
  */
 function isVisible({ rewards, gaps, losses, range, best, badArms }: Instance, n: number, family: Family): boolean {
+  const { divergence } = family;
   const varianceOf = (arm: number): number => rewards[arm].variance ?? family.variance(rewards[arm].mean);
   const bestVariance = varianceOf(best);
   const oddsOf = (arm: number, crowd: number): number => {
-    const score = gaps[arm] > 0 ? (n * gaps[arm] * gaps[arm]) / (bestVariance + varianceOf(arm)) : 0;
+    const variance = varianceOf(arm);
+    let score = gaps[arm] > 0 ? (n * gaps[arm] * gaps[arm]) / (bestVariance + variance) : 0;
+    // Laws of very unequal spread are far from normal, and meet nearer the narrower one.
+    if (score < 20 && Math.abs(bestVariance - variance) > 0.8 * (bestVariance + variance)) {
+      const level = rewards[arm].mean + gaps[arm] / (1 + Math.sqrt(bestVariance / variance));
+      score = Math.max(score, 2 * n * (divergence(level, rewards[arm].mean) + divergence(level, rewards[best].mean)));
+    }
     return score < 20 ? Math.exp(-score / 2 - crowd * Math.sqrt(score)) : 0;
   };
   let good = 1;

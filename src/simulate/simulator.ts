@@ -87,8 +87,21 @@ export class Simulator {
     const arms = this.armsOf(index);
     if (this.theory?.setting.arms !== arms.length) this.theory = this.theoryFor(arms.length);
     this.instance = createInstance(this.family, arms, this.row.epsilon, this.instance);
+    if (this.theory.pullsPerArm > 0 && this.definition.name === 'gaussian') this.centre();
     this.kernel = this.createKernel();
     this.index = index;
+  }
+
+  /** Equal allocation on Gaussian arms sees only gaps. Totals far from 0 would lose the digits that tilting needs. */
+  private centre(): void {
+    const { instance, family } = this;
+    if (Math.abs(instance.rewards[instance.best].mean) < 10 * (family.sigma as number)) return;
+    const sign = this.row.source.family.minimize ? 1 : -1;
+    instance.rewards = createInstance(
+      family,
+      instance.gaps.map((gap) => sign * gap),
+      Number.NaN,
+    ).rewards;
   }
 
   private createKernel(): Kernel {

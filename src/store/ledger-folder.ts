@@ -1,8 +1,9 @@
 import { mkdir, readdir, readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { codeOf, InputError } from '../errors.js';
-import { Ledger } from './ledger.js';
+import { greatest } from '../math/logs.js';
+import { Ledger, type Start } from './ledger.js';
 import { FORMAT, LedgerFile, type Span } from './ledger-file.js';
 import { lock } from './lock.js';
 
@@ -33,9 +34,20 @@ async function ledgerPaths(out: string): Promise<string[]> {
     .map((name) => join(folderIn(out), name));
 }
 
+/** A fresh run outdates all that its folder held, but for the work of the shards that run beside it. */
+function validFrom(lastFresh: Map<LedgerFile, number>): Map<LedgerFile, number> {
+  const splitOf = ({ path }: LedgerFile): string | undefined => /-of-(\d+)\.ledger$/.exec(path)?.[1];
+  const outdates = (a: LedgerFile, b: LedgerFile): boolean =>
+    a === b || (dirname(a.path) === dirname(b.path) && splitOf(a) !== splitOf(b));
+  const fresh = [...lastFresh].filter(([, time]) => time > 0);
+  const since = (file: LedgerFile): number =>
+    greatest(fresh.map(([other, time]) => (outdates(other, file) ? time : 0)));
+  return new Map([...lastFresh.keys()].map((file) => [file, since(file)]));
+}
+
 export interface OpenOptions {
   shard?: Shard;
-  /** The output folders whose ledgers may be reused. */
+  /** The output folders whose ledgers may be reused. With none, the run is a fresh one. */
   reuse: string[];
   signal?: AbortSignal;
   onLockLost(error: Error): void;
@@ -51,12 +63,16 @@ export async function openLedger(out: string, options: OpenOptions): Promise<[Le
   const unlock = await lock(own.path, options.onLockLost, options.signal);
   try {
     own.openForAppending();
-    own.flush();
     const ledger = new Ledger(own);
+    ledger.record('run', 'start', JSON.stringify({ time: Date.now(), fresh: reuse.length === 0 } satisfies Start));
+    own.flush();
+    const lastFresh = new Map<LedgerFile, number>();
     for (const path of new Set((await Promise.all(reuse.map(ledgerPaths))).flat())) {
       options.signal?.throwIfAborted();
-      await ledger.load(path === own.path ? own : new LedgerFile(path));
+      const file = path === own.path ? own : new LedgerFile(path);
+      lastFresh.set(file, await ledger.load(file));
     }
+    ledger.expire(validFrom(lastFresh));
     return [ledger, unlock];
   } catch (error) {
     await unlock();

@@ -1,9 +1,18 @@
 import { clamp } from '../math/logs.js';
 import type { LedgerFile, Span } from './ledger-file.js';
 
+/** `time` is when the run that wrote the value began. */
+type Stored = Span & { file: LedgerFile; time: number };
+
+/** The first record of each run. */
+export interface Start {
+  time: number;
+  fresh: boolean;
+}
+
 /** Finished work, by the key of its row and the id of its piece. Without a file it lasts only for the run. */
 export class Ledger {
-  private readonly stored = new Map<string, Span & { file: LedgerFile }>();
+  private readonly stored = new Map<string, Stored>();
   /** Pieces not yet written. Most are soon merged into a larger one, and so never need to be. */
   private readonly held = new Map<string, string>();
   private readonly begun = new Set<string>();
@@ -13,13 +22,27 @@ export class Ledger {
 
   constructor(private readonly own?: LedgerFile) {}
 
-  async load(file: LedgerFile): Promise<void> {
-    await file.scan((name, { offset, length }) => {
-      this.stored.set(name, { offset, length, file });
-      const [key, id] = name.split(' ');
-      if (!id.startsWith('row')) this.begun.add(key);
+  /** Of two values for one piece, the later run's counts. Returns when the file's last fresh run began. */
+  async load(file: LedgerFile): Promise<number> {
+    let [time, lastFresh] = [0, 0];
+    await file.scan((name, span) => {
+      if (name === 'run start') {
+        const start: Start = JSON.parse(file.read(span));
+        time = Math.max(time + 1, start.time);
+        if (start.fresh) lastFresh = time;
+      } else if (time >= (this.stored.get(name)?.time ?? 0)) this.stored.set(name, { ...span, file, time });
     });
     if (file !== this.own) file.close();
+    return lastFresh;
+  }
+
+  /** Ends the loading. What a file held before its time in `validFrom` is forgotten. */
+  expire(validFrom: Map<LedgerFile, number>): void {
+    for (const [name, { file, time }] of this.stored) {
+      const [key, id] = name.split(' ');
+      if (time < (validFrom.get(file) ?? 0)) this.stored.delete(name);
+      else if (!id.startsWith('row')) this.begun.add(key);
+    }
   }
 
   /** Whether an earlier run left parts of this row. */
@@ -56,7 +79,7 @@ export class Ledger {
   }
 
   private store(name: string, value: string): void {
-    if (this.own) this.stored.set(name, { ...this.own.append(name, value), file: this.own });
+    if (this.own) this.stored.set(name, { ...this.own.append(name, value), file: this.own, time: Infinity });
     else this.held.set(name, value);
   }
 

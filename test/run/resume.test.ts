@@ -94,6 +94,26 @@ describe('a rerun', () => {
     expect(rerun(folder, scenario)).toMatchObject({ computed: 2, reused: 0 });
   });
 
+  test('never goes back to work from before a --fresh run, even if that was cut short', () => {
+    const source =
+      "import { readFileSync } from 'node:fs';\nconst arm = Number(readFileSync('arm.txt', 'utf8'));\nexport default { name: 'mine', goal: 'regret', prepare: () => () => arm };";
+    const scenario = {
+      instances: [{ means: [0.5, 0.4] }],
+      regret: { algorithms: { module: 'mine.mjs' }, budgets: [10, 20] },
+      replicates: 10,
+      figures: false,
+    };
+    const folder = scratch({ 'mine.mjs': source, 'arm.txt': '0', 's.json': scenario });
+    for (const shard of ['0/2', '1/2']) succeeds(`run s.json --out out --shard ${shard}`, folder);
+    writeFileSync(join(folder, 'arm.txt'), '1');
+    rerun(folder, { ...scenario, regret: { ...scenario.regret, budgets: 10 } }, '--fresh');
+    expect(rerun(folder, scenario)).toMatchObject({ reused: 1, computed: 1 });
+    expect(textOf(folder, 'out/regret.csv').match(/mine,\d+,[\d.]+/g)).toEqual(['mine,10,0.1', 'mine,20,0.1']);
+
+    for (const shard of ['0/2', '1/2']) succeeds(`run s.json --out out --fresh --shard ${shard}`, folder);
+    expect(succeeds('merge out', folder).stderr).toContain('Reused 2 finished rows');
+  });
+
   test('with more replicates extends the row, from a ledger of a few lines', () => {
     const folder = scratch();
     rerun(folder, long(3_000_001));

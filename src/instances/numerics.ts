@@ -1,0 +1,61 @@
+import { square } from '../math/logs.js';
+import { familyOf } from '../rewards/index.js';
+import type { Row, Source } from './experiment.js';
+import { createInstance } from './instance.js';
+
+// What doubles can hold. Past these limits a row would print digits that mean nothing.
+const LARGEST = 1e100;
+const MOST_SIGMAS = 1e9;
+const DEEPEST = 1e13;
+
+const sizes = new WeakMap<Source, [least: number, most: number]>();
+
+/** About the least and the greatest size of a mean. */
+function meanSizes(source: Source): [least: number, most: number] {
+  const { instances } = source;
+  let range = sizes.get(source);
+  if (range) return range;
+  let means: unknown[];
+  if (instances.kind === 'listed') means = instances.arms.flat();
+  else if (instances.kind === 'random') means = [instances.low || instances.high, instances.high];
+  else means = [Math.abs(instances.best ?? 0) + (Number(instances.gap) || 0)];
+  range = [Infinity, 0];
+  for (const mean of means) {
+    if (typeof mean === 'number') range = [Math.min(range[0], Math.abs(mean)), Math.max(range[1], Math.abs(mean))];
+  }
+  sizes.set(source, range);
+  return range;
+}
+
+export const largestMean = (source: Source): number => meanSizes(source)[1];
+
+export function scaleFault({ source, algorithm }: Row): string | undefined {
+  const [least, most] = meanSizes(source);
+  const { sigma } = familyOf(source.family);
+  const scales = [sigma, algorithm.options.sigma, Math.max(most, 1), source.family.name === 'exponential' && least];
+  const extreme = scales.find((scale) => scale && (scale > LARGEST || scale < 1 / LARGEST));
+  if (extreme) return `the scale ${extreme} is outside 1e-100 to 1e100; give the rewards in another unit`;
+  if (source.family.name !== 'gaussian' || most <= MOST_SIGMAS * (sigma as number)) return undefined;
+  return `a mean of size ${most} is over 1e9 times sigma, which rounding would swamp; subtract a constant from the means`;
+}
+
+/** The widest that the gap of the likeliest bad arm is, in any of the row's instances. */
+function decisiveGap({ source, epsilon }: Row): number {
+  const { instances } = source;
+  if (instances.kind === 'random') return instances.high - instances.low;
+  if (instances.kind === 'one-best') return Number(instances.gap) || 0;
+  return instances.arms.reduce((widest, arms) => {
+    const { gaps, losses } = createInstance(familyOf(source.family), arms, epsilon);
+    const least = gaps.reduce((sofar, gap, i) => (losses[i] > 0 ? Math.min(sofar, gap) : sofar), Infinity);
+    return least < Infinity ? Math.max(widest, least) : widest;
+  }, 0);
+}
+
+/** For equal allocation with n pulls of each arm. Only Gaussian tails fall this fast. */
+export function depthFault(row: Row, n: number): string | undefined {
+  if (row.source.family.name !== 'gaussian') return undefined;
+  const isTooDeep = (gap: number): boolean =>
+    (n * square(gap / (familyOf(row.source.family).sigma as number))) / 4 > DEEPEST;
+  if (!isTooDeep(2 * largestMean(row.source)) || !isTooDeep(decisiveGap(row))) return undefined;
+  return 'the loss would be below exp(−1e13), where even its logarithm has no digits to spare';
+}
