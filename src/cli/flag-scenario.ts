@@ -1,4 +1,4 @@
-import type { Resolved } from '../scenario/index.js';
+import { type Resolved, resolveScenario } from '../scenario/index.js';
 import type { Path } from '../scenario/mistake.js';
 
 export interface FamilyFlags {
@@ -21,7 +21,6 @@ export function splitSigma({ family, sigma }: FamilyFlags): [ofFamily: object, o
 }
 
 /** Flags are judged as the scenario that they stand for, so they get the same checks and messages. */
-export async function resolveFlags(scenario: object): Promise<Resolved> {
-  const { resolveScenario } = await import('../scenario/index.js');
+export function resolveFlags(scenario: object): Promise<Resolved> {
   return resolveScenario(scenario, { place: flagAt });
 }

@@ -3,6 +3,7 @@ import yargs from 'yargs';
 import { codeOf, InputError, messageOf } from '../errors.js';
 import { VERSION } from '../version.js';
 import { EXIT } from './exit.js';
+import { type CommonFlags, threadsOf } from './flags.js';
 import { COMMANDS } from './usage.js';
 
 // A reader such as `head` may leave before the table ends.
@@ -34,7 +35,7 @@ const parser = yargs(process.argv.slice(2))
     throw new InputError(`${message.replace(/(?<![?.])$/, '.')} See bestarm --help, or bestarm COMMAND --help.`);
   });
 
-for (const { usage, about, positional, options, examples } of COMMANDS) {
+for (const { usage, about, positional, options, examples, simulates } of COMMANDS) {
   const name = usage.split(' ')[0];
   parser.command(
     usage,
@@ -46,8 +47,13 @@ for (const { usage, about, positional, options, examples } of COMMANDS) {
     async (flags) => {
       const repeated = Object.keys(options).find((flag) => Array.isArray(flags[flag]) && !options[flag].array);
       if (repeated) throw new InputError(`--${repeated} is given twice. Give it once; a list is written as 1,2,3.`);
-      const command = await import(`./commands/${name}.js`);
-      process.exitCode = await command.default(flags);
+      const pool = simulates ? new (await import('../run/pool.js')).Pool(threadsOf(flags as CommonFlags)) : undefined;
+      try {
+        const command = await import(`./commands/${name}.js`);
+        process.exitCode = await command.default(flags, pool);
+      } finally {
+        await pool?.close();
+      }
     },
   );
 }

@@ -3,9 +3,11 @@ import { jobOf } from '../library/job.js';
 import { runInMemory } from '../library/run.js';
 import { Layout } from '../report/columns.js';
 import { caveats } from '../report/summary.js';
+import type { Pool } from '../run/pool.js';
 import { type FamilyFlags, resolveFlags, splitSigma } from './flag-scenario.js';
 import { type CommonFlags, listIn } from './flags.js';
-import { exitCodeOf, withWorkers } from './running.js';
+import { printTable } from './print-table.js';
+import { attended, exitCodeOf } from './running.js';
 import { say } from './terminal.js';
 
 export interface OneInstanceFlags extends CommonFlags, FamilyFlags {
@@ -34,16 +36,16 @@ function scenarioOf(flags: OneInstanceFlags, goal: Goal, points: object): object
 /** `regret` and `pac`: one instance from flags, and one table on standard output. */
 export async function printOneInstance(
   flags: OneInstanceFlags,
+  pool: Pool,
   goal: Goal,
   points: object,
   main: string[],
 ): Promise<number> {
-  const [overview, printer] = await withWorkers(flags, '', async (options) => {
+  const [overview, printer] = await attended(flags, '', async (options) => {
     const job = jobOf(await resolveFlags(scenarioOf(flags, goal, points)));
-    const { printTable } = await import('./print-table.js');
     const shown = flags.algorithm?.includes(',') ? ['algorithm', ...main] : main;
     const printer = printTable(new Layout(goal).columns, rowCount(job.experiment), shown);
-    return [await runInMemory(job, options, () => printer.write), printer] as const;
+    return [await runInMemory(job, { ...options, pool }, () => printer.write), printer] as const;
   });
   await printer.end();
   say(flags.quiet, caveats(overview));

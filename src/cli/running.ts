@@ -3,24 +3,21 @@ import type { Published } from '../library/publish.js';
 import { checkAgreement } from '../library/run.js';
 import type { Overview } from '../report/overview.js';
 import { caveats, duration, plural, reuse, verdictCounts } from '../report/summary.js';
-import { Pool } from '../run/pool.js';
 import { EXIT, interruption } from './exit.js';
-import { type CommonFlags, threadsOf } from './flags.js';
+import type { CommonFlags } from './flags.js';
 import { showProgress } from './progress-bar.js';
 
-/** Gives `use` a pool, a progress display and Ctrl-C. The first thread starts while the scenario is still being read. */
-export async function withWorkers<T>(
+/** Gives `use` a progress display and Ctrl-C. */
+export async function attended<T>(
   flags: CommonFlags,
   advice: string,
-  use: (options: ExecutionOptions & { pool: Pool }) => Promise<T>,
+  use: (options: ExecutionOptions) => Promise<T>,
 ): Promise<T> {
-  const pool = new Pool(threadsOf(flags));
   const display = showProgress(flags.quiet);
   try {
-    return await use({ pool, signal: interruption(advice), onProgress: display.update });
+    return await use({ signal: interruption(advice), onProgress: display.update });
   } finally {
     display.stop();
-    await pool.close();
   }
 }
 

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { type Job, jobOf } from '../library/job.js';
+import { loadScenario } from '../scenario/index.js';
 import { titleOf } from './flags.js';
 
 /** A path as given, or else the shipped scenario of that name. */
@@ -12,6 +13,5 @@ export function scenarioPath(given: string): string {
 }
 
 export async function loadJob({ scenario, seed }: { scenario: string; seed?: string }): Promise<Job> {
-  const { loadScenario } = await import('../scenario/index.js');
   return jobOf(await loadScenario(scenarioPath(scenario), { seed }), titleOf(scenario));
 }

@@ -7,6 +7,8 @@ export interface Command {
   positional?: [name: string, about: string];
   options: Record<string, Options>;
   examples: string[];
+  /** Whether it is handed a pool, whose first thread starts while the command is still loading. */
+  simulates?: boolean;
 }
 
 const value = (describe: string, more: Options = {}): Options => ({ type: 'string', nargs: 1, describe, ...more });
@@ -45,6 +47,7 @@ const sampling = (algorithm: string): Command['options'] => ({
 export const COMMANDS: Command[] = [
   {
     usage: 'run <scenario>',
+    simulates: true,
     about: 'Run a scenario into a folder of tables and figures. To rerun is to resume',
     positional: scenario,
     options: {
@@ -60,12 +63,14 @@ export const COMMANDS: Command[] = [
   },
   {
     usage: 'regret',
+    simulates: true,
     about: 'Print simple regret against T for one instance',
     options: { means, budgets: needed('The values of T, such as 100,1000'), ...sampling('uniform') },
     examples: ['--means 0.5,0.4 --budgets 100,1000,1e5'],
   },
   {
     usage: 'pac',
+    simulates: true,
     about: 'Print the PAC failure rate against δ for one instance',
     options: {
       means,

@@ -12,11 +12,16 @@ const WORKER = new URL(
 
 const MOST_THREADS = 1024;
 
+/** A small job is over before a second thread could load, so the first has this long to itself. */
+const ALONE_MILLISECONDS = 120;
+
 /** Worker threads, with a short queue: a task is only made once there is a slot for it. */
 export class Pool {
   private readonly piscina: Piscina;
   private readonly waiting: { rank: number; start: () => void }[] = [];
-  private free: number;
+  private slots = 1;
+  private free = 1;
+  private widening: NodeJS.Timeout | undefined;
   private readonly failListeners = new Set<(error: Error) => void>();
 
   constructor(
@@ -26,7 +31,6 @@ export class Pool {
     if (!Number.isInteger(threads) || threads < 1 || threads > MOST_THREADS) {
       throw new InputError(`threads is ${threads}; it must be a whole number from 1 to ${MOST_THREADS}.`);
     }
-    this.free = 2 * threads;
     // Threads start as they are needed. Without atomics, what a user's algorithm logs is not held back.
     const options = { minThreads: 1, maxThreads: threads, idleTimeout: Infinity, stricterFIFO: true };
     this.piscina = new Piscina({ ...options, filename, atomics: 'disabled', execArgv: [] });
@@ -48,7 +52,12 @@ export class Pool {
     else this.free++;
   }
 
+  private widen(): void {
+    for (; this.slots < 2 * this.threads; this.slots++) this.giveBack();
+  }
+
   run(task: Task): Promise<Reply> {
+    this.widening ??= setTimeout(() => this.widen(), ALONE_MILLISECONDS);
     return new Promise<Reply>((resolve, reject) => {
       const fail = (error: unknown): void => reject(new RunError(`A worker thread stopped: ${messageOf(error)}`));
       this.failListeners.add(fail);
@@ -60,10 +69,11 @@ export class Pool {
 
   /** Waits for the tasks of an aborted run to drain. */
   async idle(): Promise<void> {
-    while (this.free < 2 * this.threads) await sleep(10);
+    while (this.free < this.slots) await sleep(10);
   }
 
   close(): Promise<void> {
+    clearTimeout(this.widening);
     return this.piscina.destroy();
   }
 }

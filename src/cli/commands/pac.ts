@@ -1,3 +1,4 @@
+import type { Pool } from '../../run/pool.js';
 import { listIn } from '../flags.js';
 import { type OneInstanceFlags, printOneInstance } from '../one-instance.js';
 
@@ -9,7 +10,7 @@ interface Flags extends OneInstanceFlags {
 
 const MAIN = ['epsilon', 'delta', 'failure_rate', 'ci_low', 'ci_high', 'exact', 'pulls', 'verdict'];
 
-export default function pac(flags: Flags): Promise<number> {
+export default function pac(flags: Flags, pool: Pool): Promise<number> {
   const points = { epsilon: listIn(flags.epsilon), delta: listIn(flags.delta), max_pulls: flags['max-pulls'] };
-  return printOneInstance(flags, 'pac', points, MAIN);
+  return printOneInstance(flags, pool, 'pac', points, MAIN);
 }

@@ -1,7 +1,8 @@
 import { commandLine } from '../../cluster/quote.js';
 import { reuse } from '../../report/summary.js';
+import type { Pool } from '../../run/pool.js';
 import { type CommonFlags, outOf, shardOf } from '../flags.js';
-import { exitCodeOf, summaryOf, withWorkers } from '../running.js';
+import { attended, exitCodeOf, summaryOf } from '../running.js';
 import { loadJob } from '../scenario-file.js';
 import { say } from '../terminal.js';
 
@@ -15,7 +16,7 @@ interface Flags extends CommonFlags {
   'dry-run'?: boolean;
 }
 
-export default async function run(flags: Flags): Promise<number> {
+export default async function run(flags: Flags, pool: Pool): Promise<number> {
   const shard = flags.shard === undefined ? undefined : shardOf(flags.shard);
   const out = outOf(flags.scenario, flags.out);
   if (flags['dry-run']) {
@@ -23,11 +24,11 @@ export default async function run(flags: Flags): Promise<number> {
     return printWork(await loadJob(flags), shard, flags.quiet);
   }
   const advice = `Finished work is saved. To go on, run the same command${flags.fresh ? ' without --fresh' : ''}.`;
-  const stored = { out, reuse: flags.fresh ? [] : [out] };
+  const where = { pool, out, reuse: flags.fresh ? [] : [out] };
   if (shard) {
-    const overview = await withWorkers(flags, advice, async (options) => {
+    const overview = await attended(flags, advice, async (options) => {
       const { runShard } = await import('../../library/shards.js');
-      return runShard(await loadJob(flags), { ...options, ...stored, shard });
+      return runShard(await loadJob(flags), { ...options, ...where, shard });
     });
     say(flags.quiet, [
       ...reuse(overview),
@@ -35,9 +36,9 @@ export default async function run(flags: Flags): Promise<number> {
     ]);
     return exitCodeOf(overview, flags.check);
   }
-  const published = await withWorkers(flags, advice, async (options) => {
+  const published = await attended(flags, advice, async (options) => {
     const { publish } = await import('../../library/publish.js');
-    return publish(await loadJob(flags), { ...options, ...stored });
+    return publish(await loadJob(flags), { ...options, ...where });
   });
   say(flags.quiet, summaryOf(published));
   return exitCodeOf(published.overview, flags.check);
