@@ -1,4 +1,4 @@
-import { cpSync } from 'node:fs';
+import { cpSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, describe, expect, test } from 'vitest';
@@ -43,10 +43,14 @@ describe.each([
 
   test('a run that is killed again and again, and resumed on other thread counts, gives them too', async () => {
     const random = seeded('kills', name);
+    const ledgerSize = () => statSync(join(folder, 'killed/ledger/run.ledger'), { throwIfNoEntry: false })?.size;
     const signals = [];
     for (let kill = 0; kill < KILLS; kill++) {
+      const before = ledgerSize();
       const { child, ended } = inBackground(`run s.json --out killed --threads ${1 + random.integer(3)}`, folder);
-      await sleep(150 + 650 * random.uniform());
+      // Timed from the run's first record, so that a slow machine is not always killed while it starts.
+      while (ledgerSize() === before && child.exitCode === null) await sleep(5);
+      await sleep((kill === 0 ? 100 : 700) * random.uniform());
       child.kill('SIGKILL');
       signals.push((await ended).signal);
     }
