@@ -85,8 +85,8 @@ function replicatesIn({ replicates, logRange, instances }: Pass, facts: Facts, m
   return Math.min(Math.max(Math.ceil(replicates * (share || 0)), fewest), most);
 }
 
-/** A verdict takes about 0.1 ms, so beyond this many instances they would no longer fit in a row's seconds. */
-const MOST_SETTLED = 2e5;
+/** A verdict takes about 0.1 ms, so more instances than this would take minutes. */
+const MOST_SETTLED = 5e5;
 
 /** More replicates for an undecided instance among many. They settle its verdict, and stay out of the estimate. */
 function* planVerdict(row: Row, sampled: Piece, facts: Facts, tally: Tally, maxReplicates?: number): Plan<Verdict> {
