@@ -157,7 +157,7 @@ describe('a rerun', () => {
 describe('a long run', () => {
   test.each(['SIGINT', 'SIGTERM'])('stops on %s, keeps its work and says how to go on', async (signal) => {
     const folder = scratch({ 's.json': long(1e11) });
-    const { child, ended } = inBackground('run s.json --out out', folder);
+    const { child, ended } = inBackground('run s.json --out out --threads 2', folder);
     await untilStored(folder);
     child.kill(signal);
     expect(await ended).toMatchObject({ status: 130, stderr: expect.stringContaining('run the same command') });
