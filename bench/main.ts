@@ -2,11 +2,11 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { aligned } from '../src/cli/terminal.js';
-import { median, warmUp } from '../src/library/bench.js';
-import { type Job, jobOf } from '../src/library/job.js';
-import { objectOf, type RegretRow } from '../src/library/rows.js';
-import { runInMemory } from '../src/library/run.js';
-import { Pool } from '../src/run/pool.js';
+import { Pool } from '../src/coordinator/pool.js';
+import { median, warmUp } from '../src/jobs/bench.js';
+import { type Job, jobOf } from '../src/jobs/job.js';
+import { objectOf, type RegretRow } from '../src/jobs/rows.js';
+import { runInMemory } from '../src/jobs/run.js';
 import { resolveScenario } from '../src/scenario/index.js';
 import { BASELINES, WORKLOADS, type Workload } from './workloads.js';
 

@@ -19,7 +19,7 @@ function importsOf(file, pattern = /(?:from |import\()'([^']+)'/g) {
 function layerOf(file) {
   const [root, folder, name] = file.split(sep);
   if (root === 'workers') return LAYERS.indexOf('plan');
-  return folder === 'index.ts' ? LAYERS.indexOf('library') : name ? LAYERS.indexOf(folder) : -1;
+  return folder === 'index.ts' ? LAYERS.indexOf('jobs') : name ? LAYERS.indexOf(folder) : -1;
 }
 
 test('the manual lists every folder, and each imports only from those before it', () => {

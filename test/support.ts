@@ -4,10 +4,10 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseString } from 'fast-csv';
 import { afterAll, expect } from 'vitest';
-import { jobOf } from '../dist/src/library/job.js';
-import { objectOf } from '../dist/src/library/rows.js';
-import { runInMemory } from '../dist/src/library/run.js';
-import { Pool } from '../dist/src/run/pool.js';
+import { Pool } from '../dist/src/coordinator/pool.js';
+import { jobOf } from '../dist/src/jobs/job.js';
+import { objectOf } from '../dist/src/jobs/rows.js';
+import { runInMemory } from '../dist/src/jobs/run.js';
 import { resolveScenario } from '../dist/src/scenario/index.js';
 import { Z } from './statistics.js';
 

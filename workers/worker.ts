@@ -1,7 +1,7 @@
 import type { AlgorithmSpec, AnyAlgorithm } from '../src/algorithms/algorithm.js';
 import { loadAlgorithm, placeOf } from '../src/algorithms/load.js';
 import { messageOf } from '../src/errors.js';
-import { algorithmsOf, describeRow, type Experiment, type Row, rowAt } from '../src/instances/experiment.js';
+import { algorithmsOf, describeRow, type Experiment, type Row, rowAt } from '../src/experiment/experiment.js';
 import { type Attempt, evaluate } from '../src/plan/evaluate.js';
 import type { Reply, Task } from '../src/plan/task.js';
 import { Simulator } from '../src/simulate/simulator.js';

@@ -1,7 +1,7 @@
-import { instanceCount, mostArms, rowAt, rowCount } from '../instances/experiment.js';
-import type { Job } from '../library/job.js';
+import { workIn } from '../coordinator/shares.js';
+import { instanceCount, mostArms, rowAt, rowCount } from '../experiment/experiment.js';
+import type { Job } from '../jobs/job.js';
 import { duration, plural } from '../report/summary.js';
-import { workIn } from '../run/shares.js';
 import type { Shard } from '../store/ledger-folder.js';
 import { EXIT } from './exit.js';
 import { printTable } from './print-table.js';

@@ -47,7 +47,9 @@ for (const { usage, about, positional, options, examples, simulates } of COMMAND
     async (flags) => {
       const repeated = Object.keys(options).find((flag) => Array.isArray(flags[flag]) && !options[flag].array);
       if (repeated) throw new InputError(`--${repeated} is given twice. Give it once; a list is written as 1,2,3.`);
-      const pool = simulates ? new (await import('../run/pool.js')).Pool(threadsOf(flags as CommonFlags)) : undefined;
+      const pool = simulates
+        ? new (await import('../coordinator/pool.js')).Pool(threadsOf(flags as CommonFlags))
+        : undefined;
       try {
         const command = await import(`./commands/${name}.js`);
         process.exitCode = await command.default(flags, pool);

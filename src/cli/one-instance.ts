@@ -1,9 +1,9 @@
-import { type Goal, rowCount } from '../instances/experiment.js';
-import { jobOf } from '../library/job.js';
-import { runInMemory } from '../library/run.js';
+import type { Pool } from '../coordinator/pool.js';
+import { type Goal, rowCount } from '../experiment/experiment.js';
+import { jobOf } from '../jobs/job.js';
+import { runInMemory } from '../jobs/run.js';
 import { Layout } from '../report/columns.js';
 import { caveats } from '../report/summary.js';
-import type { Pool } from '../run/pool.js';
 import { type FamilyFlags, resolveFlags, splitSigma } from './flag-scenario.js';
 import { type CommonFlags, listIn } from './flags.js';
 import { printTable } from './print-table.js';

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type { SingleBar } from 'cli-progress';
+import type { Progress } from '../coordinator/progress.js';
 import { duration } from '../report/summary.js';
-import type { Progress } from '../run/progress.js';
 
 export interface ProgressDisplay {
   update(progress: Progress): void;

@@ -1,6 +1,6 @@
-import type { ExecutionOptions } from '../library/execution.js';
-import type { Published } from '../library/publish.js';
-import { checkAgreement } from '../library/run.js';
+import type { ExecutionOptions } from '../jobs/execution.js';
+import type { Published } from '../jobs/publish.js';
+import { checkAgreement } from '../jobs/run.js';
 import type { Overview } from '../report/overview.js';
 import { caveats, duration, plural, reuse, verdictCounts } from '../report/summary.js';
 import { EXIT, interruption } from './exit.js';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { type Job, jobOf } from '../library/job.js';
+import { type Job, jobOf } from '../jobs/job.js';
 import { loadScenario } from '../scenario/index.js';
 import { titleOf } from './flags.js';
 

@@ -1,4 +1,4 @@
-import { instanceCount } from '../instances/experiment.js';
+import { instanceCount } from '../experiment/experiment.js';
 import type { Simulator } from '../simulate/simulator.js';
 import { evidenceNeeded } from '../stats/verdict.js';
 import { encode } from './encoding.js';

@@ -1,11 +1,11 @@
-import { numericalError } from '../exact/loss.js';
-import { instanceCount, type Row } from '../instances/experiment.js';
+import { instanceCount, type Row } from '../experiment/experiment.js';
 import { clamp } from '../math/logs.js';
 import { ROW_CAP } from '../simulate/cost.js';
 import type { Facts, Simulator } from '../simulate/simulator.js';
 import { isPrecise, Z95 } from '../stats/interval.js';
 import { addTallies, pullsVariance, type Tally } from '../stats/tally.js';
 import { contradicts, evidenceNeeded, judge, type Verdict } from '../stats/verdict.js';
+import { numericalError } from '../theory/loss.js';
 import { type Pass, type Piece, type Plan, pieceOf } from './piece.js';
 
 /** One instance, simulated and judged. */

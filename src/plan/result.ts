@@ -1,8 +1,8 @@
-import { numericalError } from '../exact/loss.js';
-import type { Row } from '../instances/experiment.js';
+import type { Row } from '../experiment/experiment.js';
 import { clamp, square } from '../math/logs.js';
 import { intervalOf, isPrecise, standardError, Z95 } from '../stats/interval.js';
 import { contradicts, evidenceNeeded, type Verdict } from '../stats/verdict.js';
+import { numericalError } from '../theory/loss.js';
 import { isSizedByPulls, type Outcome, reachesPrecision } from './outcome.js';
 import {
   asInstances,

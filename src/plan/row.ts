@@ -1,6 +1,6 @@
 import { isEqualAllocation } from '../algorithms/algorithm.js';
 import { builtIn } from '../algorithms/load.js';
-import { instanceCount, type Row } from '../instances/experiment.js';
+import { instanceCount, type Row } from '../experiment/experiment.js';
 import { clamp, powerOfTwoAtMost, square } from '../math/logs.js';
 import { ROW_CAP, roughInstanceWork } from '../simulate/cost.js';
 import { Z95 } from '../stats/interval.js';

@@ -1,4 +1,4 @@
-import type { Method } from '../instances/experiment.js';
+import type { Method } from '../experiment/experiment.js';
 import { logAdd, square } from '../math/logs.js';
 import type { Facts } from '../simulate/simulator.js';
 import { lowerLimit, type Sample } from '../stats/interval.js';

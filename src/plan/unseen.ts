@@ -1,4 +1,4 @@
-import type { Row } from '../instances/experiment.js';
+import type { Row } from '../experiment/experiment.js';
 import { greatest } from '../math/logs.js';
 import { logNormalCdf } from '../math/normal.js';
 import { familyOf } from '../rewards/index.js';

@@ -1,4 +1,4 @@
-import type { Goal, Row } from '../instances/experiment.js';
+import type { Goal, Row } from '../experiment/experiment.js';
 import { type Cell, RESULT_FIELDS, type Result, type ResultField } from '../plan/result.js';
 
 const words = (list: string): string[] => list.trim().split(/\s+/);

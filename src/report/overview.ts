@@ -1,5 +1,5 @@
-import { describeRow, type Goal } from '../instances/experiment.js';
-import type { Delivery } from '../run/coordinator.js';
+import type { Delivery } from '../coordinator/coordinator.js';
+import { describeRow, type Goal } from '../experiment/experiment.js';
 import type { NO_EXACT } from '../simulate/cost.js';
 import type { Verdict } from '../stats/verdict.js';
 import { fieldOf } from './columns.js';

@@ -2,7 +2,7 @@ import type { AlgorithmSpec, AnyAlgorithm } from '../algorithms/algorithm.js';
 import { algorithms } from '../algorithms/index.js';
 import { loadModule } from '../algorithms/load.js';
 import { InputError } from '../errors.js';
-import type { Goal } from '../instances/experiment.js';
+import type { Goal } from '../experiment/experiment.js';
 import type { Options } from '../options.js';
 import { checkOptions, optionsOf } from './check.js';
 import { choiceRule, spelling } from './fields.js';

@@ -6,8 +6,8 @@ import {
   type Row,
   rowAt,
   rowCount,
-} from '../instances/experiment.js';
-import { refusal } from '../instances/feasible.js';
+} from '../experiment/experiment.js';
+import { refusal } from '../experiment/feasible.js';
 import type { ChosenAlgorithm } from './algorithms.js';
 import { sum } from './arms.js';
 import { LIMITS, showLimit } from './limits.js';

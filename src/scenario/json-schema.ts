@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { algorithms } from '../algorithms/index.js';
-import type { Goal } from '../instances/experiment.js';
+import type { Goal } from '../experiment/experiment.js';
 import type { FamilyDefinition } from '../rewards/family.js';
 import { families } from '../rewards/index.js';
 import { described, type Field, mapping, optionFields } from './fields.js';

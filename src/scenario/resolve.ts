@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { InputError } from '../errors.js';
-import type { Experiment } from '../instances/experiment.js';
+import type { Experiment } from '../experiment/experiment.js';
 import { families } from '../rewards/index.js';
 import { chooseAlgorithms } from './algorithms.js';
 import { check } from './check.js';

@@ -1,5 +1,5 @@
-import type { Instances, Source } from '../instances/experiment.js';
-import { oneBestMeans } from '../instances/one-best.js';
+import type { Instances, Source } from '../experiment/experiment.js';
+import { oneBestMeans } from '../experiment/one-best.js';
 import type { Options } from '../options.js';
 import type { Categories, FamilyDefinition, FamilySpec } from '../rewards/family.js';
 import { families } from '../rewards/index.js';

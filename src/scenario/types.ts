@@ -1,4 +1,4 @@
-import type { Method } from '../instances/experiment.js';
+import type { Method } from '../experiment/experiment.js';
 
 export type OneOrMany<T> = T | readonly T[];
 

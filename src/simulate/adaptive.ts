@@ -1,5 +1,5 @@
 import type { Algorithm, AnyOptions, Play, Setting } from '../algorithms/algorithm.js';
-import type { Instance } from '../instances/instance.js';
+import type { Instance } from '../experiment/instance.js';
 import type { Random } from '../random/generator.js';
 import type { FamilyDefinition } from '../rewards/family.js';
 import { countLoss, emptyTally, type Tally } from '../stats/tally.js';

@@ -1,9 +1,9 @@
-import { worstGap } from '../exact/worst-case.js';
-import type { Row, Source } from '../instances/experiment.js';
-import { justOver, oneBestMeans } from '../instances/one-best.js';
+import type { Row, Source } from '../experiment/experiment.js';
+import { justOver, oneBestMeans } from '../experiment/one-best.js';
 import { Random } from '../random/generator.js';
 import { digestOf, streamKey } from '../random/streams.js';
 import type { Arm } from '../rewards/family.js';
+import { worstGap } from '../theory/worst-case.js';
 
 const digests = new WeakMap<Source, string>();
 

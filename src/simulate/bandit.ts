@@ -1,5 +1,5 @@
 import type { Bandit } from '../algorithms/algorithm.js';
-import type { Instance } from '../instances/instance.js';
+import type { Instance } from '../experiment/instance.js';
 import type { Random } from '../random/generator.js';
 import type { Reward, Sampler } from '../rewards/family.js';
 

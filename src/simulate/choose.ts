@@ -1,5 +1,5 @@
-import type { Method } from '../instances/experiment.js';
-import { groupsOf, type Instance } from '../instances/instance.js';
+import type { Method } from '../experiment/experiment.js';
+import { groupsOf, type Instance } from '../experiment/instance.js';
 import type { Family, FamilyDefinition } from '../rewards/family.js';
 import { ConditionalKernel, conditionalWork } from './conditional.js';
 import { ImportanceKernel } from './importance.js';

@@ -1,10 +1,10 @@
-import { Integrand } from '../exact/integrand.js';
-import { windowOf } from '../exact/window.js';
-import type { Group } from '../instances/instance.js';
+import type { Group } from '../experiment/instance.js';
 import { clamp, greatest } from '../math/logs.js';
 import type { Random } from '../random/generator.js';
 import type { Reward, SumLaw, Tiltable } from '../rewards/family.js';
 import { countLoss, emptyTally, type Tally } from '../stats/tally.js';
+import { Integrand } from '../theory/integrand.js';
+import { windowOf } from '../theory/window.js';
 import type { Kernel } from './kernel.js';
 import { roomFor, Sums } from './samplers.js';
 

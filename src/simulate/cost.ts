@@ -1,7 +1,7 @@
 import { type AnyAlgorithm, isEqualAllocation } from '../algorithms/algorithm.js';
 import { builtIn } from '../algorithms/load.js';
-import { instanceCount, mostArms, type Row } from '../instances/experiment.js';
-import { settingOf } from '../instances/setting.js';
+import { instanceCount, mostArms, type Row } from '../experiment/experiment.js';
+import { settingOf } from '../experiment/setting.js';
 import type { Categories } from '../rewards/family.js';
 import { definitionOf } from '../rewards/index.js';
 import { WIDEST_LATTICE } from '../rewards/lattice-law.js';

@@ -1,4 +1,4 @@
-import type { Group } from '../instances/instance.js';
+import type { Group } from '../experiment/instance.js';
 import { logSum, total } from '../math/logs.js';
 import { AliasTable } from '../random/alias.js';
 import type { Random } from '../random/generator.js';

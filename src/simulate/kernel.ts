@@ -1,4 +1,4 @@
-import type { Method } from '../instances/experiment.js';
+import type { Method } from '../experiment/experiment.js';
 import type { Random } from '../random/generator.js';
 import type { Tally } from '../stats/tally.js';
 

@@ -1,4 +1,4 @@
-import type { Instance } from '../instances/instance.js';
+import type { Instance } from '../experiment/instance.js';
 import { BATCH, type Random } from '../random/generator.js';
 import type { Family, FamilyDefinition, Reward, Sampler } from '../rewards/family.js';
 import { countLoss, emptyTally, type Tally } from '../stats/tally.js';

@@ -1,13 +1,13 @@
 import { type AnyAlgorithm, type EqualAllocation, isEqualAllocation } from '../algorithms/algorithm.js';
-import { logExactLoss } from '../exact/loss.js';
-import { armCounts, instanceCount, type Method, type Row } from '../instances/experiment.js';
-import { createInstance, groupsOf, type Instance } from '../instances/instance.js';
+import { armCounts, instanceCount, type Method, type Row } from '../experiment/experiment.js';
+import { createInstance, groupsOf, type Instance } from '../experiment/instance.js';
 import { clamp, greatest } from '../math/logs.js';
 import { BATCH, Random, type StreamKey } from '../random/generator.js';
 import { streamKey } from '../random/streams.js';
 import type { Arm, Family, FamilyDefinition } from '../rewards/family.js';
 import { definitionOf, familyOf } from '../rewards/index.js';
 import type { Tally } from '../stats/tally.js';
+import { logExactLoss } from '../theory/loss.js';
 import { AdaptiveKernel } from './adaptive.js';
 import { armsOf, contentOf } from './arms.js';
 import { equalAllocationKernel, plainMethod } from './choose.js';

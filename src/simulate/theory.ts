@@ -1,9 +1,9 @@
 import { type AnyAlgorithm, isEqualAllocation, type Problem, type Setting } from '../algorithms/algorithm.js';
-import { fewestPulls, minimaxRegret } from '../exact/lower-bounds.js';
-import type { Row } from '../instances/experiment.js';
-import type { Instance } from '../instances/instance.js';
-import { settingOf, sigmaOf } from '../instances/setting.js';
+import type { Row } from '../experiment/experiment.js';
+import type { Instance } from '../experiment/instance.js';
+import { settingOf, sigmaOf } from '../experiment/setting.js';
 import { definitionOf, familyOf } from '../rewards/index.js';
+import { fewestPulls, minimaxRegret } from '../theory/lower-bounds.js';
 
 /** What theorems say about one instance. */
 export interface Claims {

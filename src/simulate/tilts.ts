@@ -1,4 +1,4 @@
-import type { Group } from '../instances/instance.js';
+import type { Group } from '../experiment/instance.js';
 import { logAdd } from '../math/logs.js';
 import { findRoot } from '../math/roots.js';
 import type { Tiltable } from '../rewards/family.js';

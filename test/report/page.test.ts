@@ -2,7 +2,7 @@ import { cpSync, existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { InputError, run } from '../../dist/src/index.js';
-import { plot } from '../../dist/src/library/plot.js';
+import { plot } from '../../dist/src/jobs/plot.js';
 import { readTable } from '../../dist/src/report/csv.js';
 import { renderReport } from '../../dist/src/report/page/index.js';
 import { provenanceIn } from '../../dist/src/report/page/provenance.js';

@@ -1,6 +1,6 @@
+import { availableThreads } from '../../coordinator/threads.js';
 import { RunError } from '../../errors.js';
-import { BENCH_FILES, measureScaling, saveScaling, standardWorkload } from '../../library/bench.js';
-import { availableThreads } from '../../run/threads.js';
+import { BENCH_FILES, measureScaling, saveScaling, standardWorkload } from '../../jobs/bench.js';
 import { OutputFolder } from '../../store/output-folder.js';
 import { EXIT, interruption } from '../exit.js';
 import { type CommonFlags, listIn, outOf, threadsOf, wholeNumber } from '../flags.js';

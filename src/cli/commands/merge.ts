@@ -1,5 +1,5 @@
 import { InputError } from '../../errors.js';
-import { mergeShards } from '../../library/shards.js';
+import { mergeShards } from '../../jobs/shards.js';
 import { interruption } from '../exit.js';
 import { exitCodeOf, summaryOf } from '../running.js';
 import { say } from '../terminal.js';

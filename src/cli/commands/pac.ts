@@ -1,4 +1,4 @@
-import type { Pool } from '../../run/pool.js';
+import type { Pool } from '../../coordinator/pool.js';
 import { listIn } from '../flags.js';
 import { type OneInstanceFlags, printOneInstance } from '../one-instance.js';
 

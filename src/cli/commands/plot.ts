@@ -1,4 +1,4 @@
-import { plot as redraw } from '../../library/plot.js';
+import { plot as redraw } from '../../jobs/plot.js';
 import type { XColumn } from '../../report/figures/panels.js';
 import { EXIT } from '../exit.js';
 import { say } from '../terminal.js';

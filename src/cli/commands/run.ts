@@ -1,6 +1,6 @@
 import { commandLine } from '../../cluster/quote.js';
+import type { Pool } from '../../coordinator/pool.js';
 import { reuse } from '../../report/summary.js';
-import type { Pool } from '../../run/pool.js';
 import { type CommonFlags, outOf, shardOf } from '../flags.js';
 import { attended, exitCodeOf, summaryOf } from '../running.js';
 import { loadJob } from '../scenario-file.js';
@@ -27,7 +27,7 @@ export default async function run(flags: Flags, pool: Pool): Promise<number> {
   const where = { pool, out, reuse: flags.fresh ? [] : [out] };
   if (shard) {
     const overview = await attended(flags, advice, async (options) => {
-      const { runShard } = await import('../../library/shards.js');
+      const { runShard } = await import('../../jobs/shards.js');
       return runShard(await loadJob(flags), { ...options, ...where, shard });
     });
     say(flags.quiet, [
@@ -37,7 +37,7 @@ export default async function run(flags: Flags, pool: Pool): Promise<number> {
     return exitCodeOf(overview, flags.check);
   }
   const published = await attended(flags, advice, async (options) => {
-    const { publish } = await import('../../library/publish.js');
+    const { publish } = await import('../../jobs/publish.js');
     return publish(await loadJob(flags), { ...options, ...where });
   });
   say(flags.quiet, summaryOf(published));

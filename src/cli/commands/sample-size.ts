@@ -1,6 +1,6 @@
 import { InputError } from '../../errors.js';
-import { rowAt, rowCount } from '../../instances/experiment.js';
-import { sampleSizeOf } from '../../library/sample-size.js';
+import { rowAt, rowCount } from '../../experiment/experiment.js';
+import { sampleSizeOf } from '../../jobs/sample-size.js';
 import { EXIT } from '../exit.js';
 import { type FamilyFlags, resolveFlags, splitSigma } from '../flag-scenario.js';
 import { listIn } from '../flags.js';

@@ -1,5 +1,5 @@
 import { InputError } from '../../errors.js';
-import type { Goal } from '../../instances/experiment.js';
+import type { Goal } from '../../experiment/experiment.js';
 import { Layout, TEXT_COLUMNS } from '../columns.js';
 import type { Line } from '../tables.js';
 import { shorten } from './format.js';

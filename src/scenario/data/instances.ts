@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import { InputError } from '../../errors.js';
-import type { Instances } from '../../instances/experiment.js';
+import type { Instances } from '../../experiment/experiment.js';
 import type { Arm, FamilyDefinition } from '../../rewards/family.js';
 import type { InputFiles } from '../input-files.js';
 import { armCountFault, LIMITS } from '../limits.js';

@@ -1,5 +1,5 @@
-import type { Group } from '../instances/instance.js';
-import { oneBestMeans, widestGap } from '../instances/one-best.js';
+import type { Group } from '../experiment/instance.js';
+import { oneBestMeans, widestGap } from '../experiment/one-best.js';
 import { clamp, greatest } from '../math/logs.js';
 import { findPeak } from '../math/roots.js';
 import type { FamilySpec } from '../rewards/family.js';

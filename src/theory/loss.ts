@@ -1,4 +1,4 @@
-import type { Group } from '../instances/instance.js';
+import type { Group } from '../experiment/instance.js';
 import { logAdd, logSum } from '../math/logs.js';
 import type { FamilyDefinition } from '../rewards/family.js';
 import { Integrand } from './integrand.js';

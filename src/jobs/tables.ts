@@ -1,5 +1,5 @@
 import { RunError } from '../errors.js';
-import { describeRow, type Experiment, type Goal, goalsOf, instanceCount } from '../instances/experiment.js';
+import { describeRow, type Experiment, type Goal, goalsOf, instanceCount } from '../experiment/experiment.js';
 import type { Cell } from '../plan/result.js';
 import { Layout } from '../report/columns.js';
 import type { Execution } from './execution.js';

@@ -2,10 +2,10 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { rowAt } from '../../src/instances/experiment.js';
+import { Pool } from '../../src/coordinator/pool.js';
+import { shareOf } from '../../src/coordinator/shares.js';
+import { rowAt } from '../../src/experiment/experiment.js';
 import { halvesOf, isOneBlock, pieceOf } from '../../src/plan/piece.js';
-import { Pool } from '../../src/run/pool.js';
-import { shareOf } from '../../src/run/shares.js';
 import { resolveScenario } from '../../src/scenario/index.js';
 import { bestarm, manifestOf, parseCsv, scratch, succeeds, tablesIn, textOf } from '../support.js';
 

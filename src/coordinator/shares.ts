@@ -1,4 +1,4 @@
-import { instanceCount, type Row } from '../instances/experiment.js';
+import { instanceCount, type Row } from '../experiment/experiment.js';
 import { isOneBlock, type Piece, ROW } from '../plan/piece.js';
 import { mostWork } from '../simulate/cost.js';
 import type { Shard } from '../store/ledger-folder.js';

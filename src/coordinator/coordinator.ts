@@ -1,6 +1,6 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { RunError } from '../errors.js';
-import { type Experiment, instanceCount, type Row, rowAt, rowCount } from '../instances/experiment.js';
+import { type Experiment, instanceCount, type Row, rowAt, rowCount } from '../experiment/experiment.js';
 import { clamp } from '../math/logs.js';
 import type { Attempt } from '../plan/evaluate.js';
 import { type Piece, ROW } from '../plan/piece.js';

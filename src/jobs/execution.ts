@@ -1,8 +1,8 @@
+import { Coordinator, type Delivery } from '../coordinator/coordinator.js';
+import type { Pool } from '../coordinator/pool.js';
+import type { Progress } from '../coordinator/progress.js';
 import { codeOf, messageOf, RunError } from '../errors.js';
 import { Overview } from '../report/overview.js';
-import { Coordinator, type Delivery } from '../run/coordinator.js';
-import type { Pool } from '../run/pool.js';
-import type { Progress } from '../run/progress.js';
 import { Ledger } from '../store/ledger.js';
 import type { Shard } from '../store/ledger-folder.js';
 import type { Job } from './job.js';

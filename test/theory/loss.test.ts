@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { logExactLoss } from '../../src/exact/loss.js';
-import { createInstance, groupsOf } from '../../src/instances/instance.js';
+import { createInstance, groupsOf } from '../../src/experiment/instance.js';
 import { logNormalCdf } from '../../src/math/normal.js';
 import { definitionOf, familyOf } from '../../src/rewards/index.js';
+import { logExactLoss } from '../../src/theory/loss.js';
 import { REFERENCE } from '../reference/index.js';
 
 function logExact(name, arms, n, epsilon = Number.NaN, { minimize = false, ...options } = {}) {

@@ -1,4 +1,4 @@
-import { type Experiment, type Row, rowAt, rowCount } from '../instances/experiment.js';
+import { type Experiment, type Row, rowAt, rowCount } from '../experiment/experiment.js';
 import { type Piece, workOf } from '../plan/piece.js';
 import { mostWork } from '../simulate/cost.js';
 import type { Shard } from '../store/ledger-folder.js';

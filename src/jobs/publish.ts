@@ -1,5 +1,5 @@
 import { cpus, hostname } from 'node:os';
-import { goalsOf, rowCount } from '../instances/experiment.js';
+import { goalsOf, rowCount } from '../experiment/experiment.js';
 import { CsvWriter } from '../report/csv.js';
 import type { Overview } from '../report/overview.js';
 import type { Line, Tables } from '../report/tables.js';

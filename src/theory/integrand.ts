@@ -1,4 +1,4 @@
-import type { Group } from '../instances/instance.js';
+import type { Group } from '../experiment/instance.js';
 import { total } from '../math/logs.js';
 import { gaussLegendre } from '../math/quadrature.js';
 import type { Reward, SumLaw } from '../rewards/family.js';

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { uniform } from '../../dist/src/algorithms/fixed-budget/uniform.js';
+import { rowAt } from '../../dist/src/experiment/experiment.js';
 import { InputError, run } from '../../dist/src/index.js';
-import { rowAt } from '../../dist/src/instances/experiment.js';
-import { checkAgreement } from '../../dist/src/library/run.js';
+import { checkAgreement } from '../../dist/src/jobs/run.js';
 import { evaluate } from '../../dist/src/plan/evaluate.js';
 import { ROW } from '../../dist/src/plan/piece.js';
 import { Overview } from '../../dist/src/report/overview.js';

@@ -1,4 +1,4 @@
-import { instanceCount, type Row } from '../instances/experiment.js';
+import { instanceCount, type Row } from '../experiment/experiment.js';
 import { encode } from '../plan/encoding.js';
 import type { Attempt } from '../plan/evaluate.js';
 import { idOf, isReusable, type Piece, ROW, workOf } from '../plan/piece.js';

@@ -1,8 +1,8 @@
 import { directPulls, naivePulls } from '../algorithms/fixed-confidence/naive.js';
-import { sufficientPulls, worstFailure } from '../exact/worst-case.js';
-import { mostArms, type Row } from '../instances/experiment.js';
-import { settingOf } from '../instances/setting.js';
+import { mostArms, type Row } from '../experiment/experiment.js';
+import { settingOf } from '../experiment/setting.js';
 import { square } from '../math/logs.js';
+import { sufficientPulls, worstFailure } from '../theory/worst-case.js';
 
 export interface SampleSize {
   family: string;

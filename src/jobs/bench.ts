@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { performance } from 'node:perf_hooks';
+import { Pool } from '../coordinator/pool.js';
 import { CsvWriter } from '../report/csv.js';
-import { Pool } from '../run/pool.js';
 import { resolveScenario } from '../scenario/index.js';
 import type { OutputFolder } from '../store/output-folder.js';
 import { type Job, jobOf } from './job.js';

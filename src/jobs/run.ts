@@ -1,8 +1,8 @@
+import { Pool } from '../coordinator/pool.js';
+import type { Progress } from '../coordinator/progress.js';
 import { RunError } from '../errors.js';
 import type { Overview } from '../report/overview.js';
 import { disagreement } from '../report/summary.js';
-import { Pool } from '../run/pool.js';
-import type { Progress } from '../run/progress.js';
 import type { Scenario } from '../scenario/index.js';
 import { type ExecutionOptions, execute } from './execution.js';
 import { type Job, jobOf } from './job.js';

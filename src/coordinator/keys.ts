@@ -1,4 +1,4 @@
-import { algorithmsOf, type Experiment, instanceCount, type Row } from '../instances/experiment.js';
+import { algorithmsOf, type Experiment, instanceCount, type Row } from '../experiment/experiment.js';
 import type { Piece } from '../plan/piece.js';
 import { digestOf } from '../random/streams.js';
 import { contentOf } from '../simulate/arms.js';

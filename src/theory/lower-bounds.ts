@@ -1,6 +1,6 @@
 import type { Setting } from '../algorithms/algorithm.js';
 import { Proportions } from '../algorithms/toolkit/index.js';
-import type { Instance } from '../instances/instance.js';
+import type { Instance } from '../experiment/instance.js';
 import { square, total } from '../math/logs.js';
 
 /** The simple regret that every algorithm suffers on some instance. `sigma` is the family's. See docs/methods.md. */

@@ -1,7 +1,7 @@
+import { jobDigest } from '../coordinator/keys.js';
 import { InputError } from '../errors.js';
 import type { Overview } from '../report/overview.js';
 import { plural } from '../report/summary.js';
-import { jobDigest } from '../run/keys.js';
 import { loadJob, recordShard, type Shard, type ShardState, saveJob, shardStates } from '../store/ledger-folder.js';
 import { type ExecutionOptions, execute } from './execution.js';
 import type { Job } from './job.js';

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { builtIn } from '../algorithms/load.js';
-import { algorithmsOf, type Goal } from '../instances/experiment.js';
+import { algorithmsOf, type Goal } from '../experiment/experiment.js';
 import type { OutputFile, Tables } from '../report/tables.js';
 import { VERSION } from '../version.js';
 import type { Job } from './job.js';
