@@ -83,15 +83,39 @@ export const COMMANDS: Command[] = [
   {
     usage: 'sample-size',
     about: 'Print the fewest pulls per arm that meet δ on every instance',
-    options: { arms: needed('The number of arms; or a list'), ...confidence, ...family, ...common },
+    options: {
+      arms: needed('The number of arms; or a list'),
+      ...confidence,
+      best: value("The best arm's mean (default: the one that needs most pulls)"),
+      ...family,
+      ...common,
+    },
     examples: ['--arms 10 --epsilon 0.1 --delta 0.05'],
   },
   {
     usage: 'plot <folder>',
     about: "Redraw a folder's figures and report from its tables",
     positional: ['folder', 'The output folder of a run'],
-    options: { x: value('For a sweep, the column along the x axis', { choices: ['min_gap', 'k'] }), ...common },
-    examples: ['output/sweep --x k'],
+    options: {
+      x: value('For a sweep, the column along the x axis', { choices: ['min_gap', 'k'] }),
+      y: value('Also draw this column of numbers, such as error_rate or pulls'),
+      ...common,
+    },
+    examples: ['output/sweep --x k', 'output/paper --y error_rate'],
+  },
+  {
+    usage: 'table <folder>',
+    about: 'Print a table for a paper, as LaTeX or Markdown',
+    positional: ['folder', 'The output folder of a run'],
+    options: {
+      value: value('The column that fills the cells (default: the main measure)'),
+      rows: value('The columns that name a row, such as instance,delta (default: all that vary)'),
+      columns: value('The columns that name a column (default: algorithm)'),
+      format: value('latex or markdown (default: markdown)'),
+      of: value('regret or pac, where both tables have the value'),
+      ...common,
+    },
+    examples: ['output/paper --value pulls --rows instance,delta --columns algorithm --format latex'],
   },
   {
     usage: 'merge <folders..>',

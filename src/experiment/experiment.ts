@@ -1,15 +1,21 @@
 import type { AlgorithmSpec } from '../algorithms/algorithm.js';
+import { powerOfTwoAtMost } from '../math/logs.js';
 import type { Arm, FamilySpec } from '../rewards/family.js';
 
-export type Method = 'sums' | 'pulls' | 'importance' | 'conditional';
+export type Method = 'sums' | 'pulls' | 'importance' | 'conditional' | 'learned';
 
 export type Goal = 'regret' | 'pac';
+/** What `precision` governs in a regret row. */
+export type Measure = 'simple_regret' | 'error_rate';
 
 /** Where a row's instances come from. */
 export type Instances =
   /** From `means` or a file. `labels` names the groups or columns of a file with several. */
   | { kind: 'listed'; arms: Arm[][]; labels?: string[] }
-  | { kind: 'random'; count: number; arms: number; low: number; high: number }
+  /** With `best`, the first arm has that mean and the others are drawn. */
+  | { kind: 'random'; count: number; arms: number; low: number; high: number; best?: number }
+  /** The hardest instance that a search finds, with means from `low` to `high`. */
+  | { kind: 'worst'; arms: number; low: number; high: number; maximize: 'ratio' | 'regret' }
   /** Without `best`, the two means lie either side of the family's centre. */
   | { kind: 'one-best'; arms: number; gap: number | 'worst'; best?: number };
 
@@ -18,29 +24,35 @@ export interface Source {
   name: string;
   family: FamilySpec;
   instances: Instances;
+  /** Its own values of T, instead of the experiment's. */
+  budgets?: number[];
 }
 
 /** A scenario, checked and resolved. It is plain JSON, and with the users' modules it decides every result. */
 export interface Experiment {
   seed: string;
   sources: Source[];
-  /** With `perArm`, T is the budget times the arms of the source's widest instance. */
-  regret?: { algorithms: AlgorithmSpec[]; budgets: number[]; perArm: boolean };
+  /** With `perArm`, an instance's T is the budget times its arms. */
+  regret?: { algorithms: AlgorithmSpec[]; budgets: number[]; perArm: boolean; measure?: Measure };
   pac?: { algorithms: AlgorithmSpec[]; epsilons: number[]; deltas: number[]; maxPulls?: number };
   sizing: { replicates: number } | { precision: number; maxReplicates?: number };
   method: Method | 'auto';
   exact: boolean;
   perInstance: boolean;
+  perArm?: boolean;
+  perReplicate?: boolean;
 }
 
 /** One line of a table, before any work. */
 export interface Row {
   experiment: Experiment;
+  index: number;
   goal: Goal;
   source: Source;
   algorithm: AlgorithmSpec;
-  /** NaN where the goal has none. */
+  /** NaN where the goal has none. With `budgetPerArm`, T is that of the widest instance. */
   budget: number;
+  budgetPerArm?: number;
   epsilon: number;
   delta: number;
 }
@@ -64,26 +76,48 @@ export function armCounts(source: Source): number[] {
 
 export const mostArms = (source: Source): number => armCounts(source).at(-1) as number;
 
-export function rowCount({ sources, regret, pac }: Experiment, goal?: Goal): number {
-  const regretRows = regret && goal !== 'pac' ? regret.algorithms.length * regret.budgets.length : 0;
+const firstRows = new WeakMap<Experiment, number[]>();
+
+/** Where each source's regret rows begin, and then their count. */
+function regretStarts(experiment: Experiment): number[] {
+  let starts = firstRows.get(experiment);
+  if (starts) return starts;
+  const { sources, regret } = experiment;
+  starts = [0];
+  for (const [i, { budgets }] of sources.entries()) {
+    starts.push(starts[i] + (regret ? regret.algorithms.length * (budgets ?? regret.budgets).length : 0));
+  }
+  firstRows.set(experiment, starts);
+  return starts;
+}
+
+export function rowCount(experiment: Experiment, goal?: Goal): number {
+  const { sources, pac } = experiment;
   const pacRows = pac && goal !== 'regret' ? pac.algorithms.length * pac.epsilons.length * pac.deltas.length : 0;
-  return sources.length * (regretRows + pacRows);
+  return (goal === 'pac' ? 0 : regretStarts(experiment)[sources.length]) + sources.length * pacRows;
 }
 
 /** Rows are numbered as the tables list them: regret then pac, and within each by source, algorithm, and T or ε and δ. */
 export function rowAt(experiment: Experiment, index: number): Row {
   const { sources, regret, pac } = experiment;
-  const regretRows = rowCount(experiment, 'regret');
-  let rest = index < regretRows ? index : index - regretRows;
+  const starts = regretStarts(experiment);
+  let entry = 0;
+  for (let stride = powerOfTwoAtMost(starts.length); stride >= 1; stride /= 2) {
+    if (starts[entry + stride] <= index) entry += stride;
+  }
+  let rest = index - starts[entry];
   const next = <T>(choices: T[]): T => {
     const choice = choices[rest % choices.length];
     rest = Math.floor(rest / choices.length);
     return choice;
   };
-  if (regret && index < regretRows) {
-    const [size, algorithm, source] = [next(regret.budgets), next(regret.algorithms), next(sources)];
-    const budget = regret.perArm ? size * mostArms(source) : size;
-    return { experiment, goal: 'regret', source, algorithm, budget, epsilon: Number.NaN, delta: Number.NaN };
+  if (regret && entry < sources.length) {
+    const source = sources[entry];
+    const [size, algorithm] = [next(source.budgets ?? regret.budgets), next(regret.algorithms)];
+    const budgetPerArm = regret.perArm && !source.budgets ? size : undefined;
+    const budget = budgetPerArm ? size * mostArms(source) : size;
+    const [epsilon, delta] = [Number.NaN, Number.NaN];
+    return { experiment, index, goal: 'regret', source, algorithm, budget, budgetPerArm, epsilon, delta };
   }
   if (!pac) throw new RangeError(`There is no row ${index}.`);
   const [delta, epsilon, algorithm, source] = [
@@ -92,7 +126,7 @@ export function rowAt(experiment: Experiment, index: number): Row {
     next(pac.algorithms),
     next(sources),
   ];
-  return { experiment, goal: 'pac', source, algorithm, budget: Number.NaN, epsilon, delta };
+  return { experiment, index, goal: 'pac', source, algorithm, budget: Number.NaN, epsilon, delta };
 }
 
 /** The row in a few words, for messages. */

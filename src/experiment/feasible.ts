@@ -15,7 +15,7 @@ export interface Refusal {
 
 function methodFault({ experiment: { method }, source }: Row, algorithm: AnyAlgorithm): string | undefined {
   if (method === 'auto' || method === 'pulls') return undefined;
-  if (!definitionOf(source.family).offers.includes(method)) {
+  if (!definitionOf(source.family).offers.includes(method === 'learned' ? 'importance' : method)) {
     return `${source.family.name} rewards cannot be sampled by ${method}; use auto`;
   }
   if (method === 'sums' || isEqualAllocation(algorithm)) return undefined;

@@ -17,7 +17,7 @@ function meanSizes(source: Source): [least: number, most: number] {
   if (range) return range;
   let means: unknown[];
   if (instances.kind === 'listed') means = instances.arms.flat();
-  else if (instances.kind === 'random') means = [instances.low || instances.high, instances.high];
+  else if ('high' in instances) means = [instances.low || instances.high, instances.high];
   else means = [Math.abs(instances.best ?? 0) + (Number(instances.gap) || 0)];
   range = [Infinity, 0];
   for (const mean of means) {
@@ -42,7 +42,7 @@ export function scaleFault({ source, algorithm }: Row): string | undefined {
 /** The widest that the gap of the likeliest bad arm is, in any of the row's instances. */
 function decisiveGap({ source, epsilon }: Row): number {
   const { instances } = source;
-  if (instances.kind === 'random') return instances.high - instances.low;
+  if ('high' in instances) return instances.high - instances.low;
   if (instances.kind === 'one-best') return Number(instances.gap) || 0;
   return instances.arms.reduce((widest, arms) => {
     const { gaps, losses } = createInstance(familyOf(source.family), arms, epsilon);

@@ -10,7 +10,8 @@ export const missingSigma = ({ source, algorithm }: Row): string =>
 
 /** What the row's algorithm is told about an instance with this many arms. */
 export function settingOf(row: Row, arms: number): Setting {
-  const { budget, epsilon, delta } = row;
+  const { budgetPerArm, epsilon, delta } = row;
+  const budget = budgetPerArm ? budgetPerArm * arms : row.budget;
   const { divergence, variance, low, high } = familyOf(row.source.family);
   const sigma = sigmaOf(row);
   const family = row.source.family.name;

@@ -7,8 +7,8 @@ export interface Categories {
   probabilities: number[];
 }
 
-/** An arm as a scenario gives it: its mean or, for `categorical`, its whole law. */
-export type Arm = number | Categories;
+/** An arm as a scenario gives it: its mean, with its own σ if it is Gaussian, or for `categorical` its whole law. */
+export type Arm = number | { mean: number; sigma: number } | Categories;
 
 /** Draws the sum of a fixed number of rewards, many times over. */
 export interface Sampler {
@@ -95,6 +95,8 @@ export interface FamilySpec {
   name: string;
   /** With defaults filled in. For `categorical`: `low` and `high`, the least and greatest value of any arm. */
   options: Options;
+  /** Gaussian arms that each have their own σ. `options.sigma` is then the largest. */
+  unequalSpread?: boolean;
   /** Lower scores are better. Arms stay as the user gave them; the engine mirrors the rewards. */
   minimize: boolean;
 }

@@ -86,7 +86,10 @@ export const gaussian: FamilyDefinition = {
       sigma,
       low: -Infinity,
       high: Infinity,
-      reward: (mean) => new Gaussian(mean as number, sigma),
+      reward: (arm) =>
+        typeof arm === 'object' && 'sigma' in arm
+          ? Object.assign(new Gaussian(arm.mean, arm.sigma), { variance: square(arm.sigma) })
+          : new Gaussian(arm as number, sigma),
       divergence: (from, to) => divergence(from, to, sigma),
       variance: () => square(sigma),
     };

@@ -9,8 +9,15 @@ import { poisson } from './poisson.js';
 
 export const families: FamilyDefinition[] = [bernoulli, gaussian, poisson, exponential, beta, categorical];
 
-export const definitionOf = ({ name }: FamilySpec): FamilyDefinition =>
-  families.find((family) => family.name === name) as FamilyDefinition;
+/** Gaussian arms with a σ each are no one-parameter family: a lower mean may win more often. */
+const unequalGaussian: FamilyDefinition = { ...gaussian, offers: ['sums', 'importance', 'exact'] };
+
+export const definitionOf = ({ name, unequalSpread }: FamilySpec): FamilyDefinition =>
+  unequalSpread ? unequalGaussian : (families.find((family) => family.name === name) as FamilyDefinition);
+
+/** Whether an arm's law follows from its mean, within a one-parameter exponential family. */
+export const isExponentialFamily = ({ offers }: Pick<FamilyDefinition, 'offers'>): boolean =>
+  offers.includes('conditional');
 
 const created = new WeakMap<FamilySpec, Family>();
 

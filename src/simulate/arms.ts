@@ -20,7 +20,7 @@ export function armsOf({ experiment, source, goal, budget, epsilon }: Row): (ins
   const { instances, family } = source;
   if (instances.kind === 'listed') return (instance) => instances.arms[instance];
   const k = instances.arms;
-  if (instances.kind === 'random') {
+  if ('high' in instances) {
     const { low, high } = instances;
     const key = streamKey([experiment.seed, 'instances', k, low, high]);
     const random = new Random();
