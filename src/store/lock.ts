@@ -1,64 +1,111 @@
-import { readFile, rm, stat, writeFile } from 'node:fs/promises';
-import { hostname } from 'node:os';
+import { mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { copyFile, rename } from 'node:fs/promises';
+import { dirname, join, resolve, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import lockfile from 'proper-lockfile';
 import { codeOf, InputError, RunError } from '../errors.js';
+import { describeOwner, fateOf, isOwner, SELF } from './owner.js';
+
+// A lock is a folder, FILE.lock, with one folder in it: the claim, which is named after its owner.
+// An owner removes only its own claim, and a takeover renames the claim, which only one of two rivals can do.
 
 /** Longer than the main thread ever blocks, as it does while it draws a figure. */
 const STALE_MILLISECONDS = 20_000;
 
-function hasEnded(owner: string): boolean {
-  const [host, pid] = owner.split(' ');
+/** This process's claims, each with the error that says that it was lost. */
+const claims = new Map<string, RunError>();
+
+const ownersIn = (folder: string): string[] => readdirSync(folder).filter(isOwner);
+
+const isLost = (claim: string): boolean => !statSync(claim, { throwIfNoEntry: false });
+
+function release(claim: string): void {
+  claims.delete(claim);
   try {
-    if (host === hostname()) process.kill(Number(pid), 0);
-    return false;
+    rmSync(claim, { recursive: true, force: true });
+    rmdirSync(dirname(claim));
+  } catch {
+    // The lock is another's by now, or will be taken over.
+  }
+}
+
+process.on('exit', () => {
+  for (const claim of claims.keys()) release(claim);
+});
+
+/** Throws if this process has lost a lock that it took inside the folder, whose files are then another run's. */
+export function confirmLocks(folder: string): void {
+  for (const [claim, lost] of claims) if (claim.startsWith(resolve(folder) + sep) && isLost(claim)) throw lost;
+}
+
+/** Waits until the claim is made. Returns whether the last owner may yet wake up. */
+async function acquire(path: string, claim: string, signal?: AbortSignal): Promise<boolean> {
+  const folder = dirname(claim);
+  let first: { touched: number; seen: number } | undefined;
+  for (let clashes = 0; ; await sleep(100, undefined, { signal })) {
+    try {
+      const isNew = mkdirSync(folder, { recursive: true }) !== undefined;
+      const [owner] = ownersIn(folder);
+      const fate = isNew && !owner ? 'ended' : fateOf(owner);
+      const touched = statSync(folder).mtimeMs;
+      first ??= { touched, seen: Date.now() };
+      if (fate === 'running' || (fate === 'unknown' && touched !== first.touched)) {
+        throw new InputError(
+          `Another run${owner ? ` (${describeOwner(owner)})` : ''} holds the lock on ${path}. Wait for it, end it, or choose another folder with --out.`,
+        );
+      }
+      // Another host's clock may be ahead of ours.
+      if (fate === 'unknown' && Date.now() - Math.min(touched, first.seen) < STALE_MILLISECONDS) continue;
+      if (owner) renameSync(join(folder, owner), claim);
+      else mkdirSync(claim);
+      if (ownersIn(folder).length === 1) return fate === 'unknown';
+      release(claim);
+    } catch (error) {
+      // A rival may get there first, but not again and again.
+      if (!['ENOENT', 'EEXIST'].includes(codeOf(error) ?? '') || ++clashes > 20) throw error;
+    }
+  }
+}
+
+/** Puts a copy in the file's place, so that what its last owner still appends goes nowhere. */
+async function detach(path: string, claim: string): Promise<void> {
+  try {
+    await copyFile(path, join(claim, 'copy'));
+    await rename(join(claim, 'copy'), path);
   } catch (error) {
-    return codeOf(error) === 'ESRCH';
+    if (codeOf(error) !== 'ENOENT') throw error;
   }
 }
 
 /**
- * Locks a ledger file. The lock of a process that has ended on this host is taken at once. Any other is watched:
- * a live run touches it every second, and is not disturbed; one that is not touched goes stale.
+ * Locks a ledger file. An owner on this host keeps its lock for just as long as it lives. Any other is watched:
+ * a live run touches its lock every second, and is not disturbed; a lock that is not touched goes stale.
  */
 export async function lock(
   path: string,
   onLost: (error: Error) => void,
   signal?: AbortSignal,
 ): Promise<() => Promise<void>> {
-  const [lockPath, ownerPath] = [`${path}.lock`, `${path}.owner`];
-  const onCompromised = (): void => onLost(new RunError(`Lost the lock on ${path}. Run the same command to go on.`));
-  let firstSeen: string | undefined;
-  for (;;) {
+  const claim = resolve(`${path}.lock`, SELF);
+  const mayWake = await acquire(path, claim, signal);
+  const lost = new RunError(`Lost the lock on ${path}. Run the same command to go on.`);
+  claims.set(claim, lost);
+  const heartbeat = setInterval(() => {
     try {
-      const unlock = await lockfile.lock(path, {
-        realpath: false,
-        stale: STALE_MILLISECONDS,
-        update: 1000,
-        onCompromised,
-      });
-      await writeFile(ownerPath, `${hostname()} ${process.pid}`);
-      return async () => {
-        await rm(ownerPath, { force: true });
-        await unlock().catch(() => {});
-      };
+      statSync(claim);
+      utimesSync(dirname(claim), new Date(), new Date());
     } catch (error) {
-      if (codeOf(error) !== 'ELOCKED') throw error;
+      if (codeOf(error) === 'ENOENT') onLost(lost);
     }
-    const owner = await readFile(ownerPath, 'utf8').catch(() => '');
-    const touched = await stat(lockPath).then(
-      ({ mtimeMs }) => String(mtimeMs),
-      () => undefined,
-    );
-    firstSeen ??= touched;
-    if (hasEnded(owner)) {
-      await rm(ownerPath, { force: true });
-      await rm(lockPath, { recursive: true, force: true });
-    } else if (touched && touched !== firstSeen) {
-      const [host, pid] = owner.split(' ');
-      throw new InputError(
-        `Another run${pid ? ` (process ${pid} on ${host})` : ''} holds the lock on ${path}. Wait for it, or choose another folder with --out.`,
-      );
-    } else await sleep(100, undefined, { signal });
+  }, 1000).unref();
+  const unlock = async (): Promise<void> => {
+    clearInterval(heartbeat);
+    release(claim);
+  };
+  try {
+    if (mayWake) await detach(path, claim);
+  } catch (error) {
+    await unlock();
+    throw error;
   }
+  return unlock;
 }

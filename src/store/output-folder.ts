@@ -1,12 +1,17 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, createWriteStream, existsSync, lstatSync } from 'node:fs';
-import { appendFile, mkdir, readFile, rename, rm } from 'node:fs/promises';
+import { createReadStream, createWriteStream, lstatSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { appendFile, mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { InputError } from '../errors.js';
+import { confirmLocks } from './lock.js';
+import { fateOf, SELF } from './owner.js';
 
 /** A line for each file that bestarm has written in the folder: its SHA-256, then its name. */
 const REGISTER = '.bestarm-files';
+
+/** A draft's name is this, the file's name, `@` and its owner. */
+const DRAFT = '.bestarm-draft-';
 
 type Content = Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
 
@@ -22,24 +27,26 @@ export class OutputFolder {
   /** Says where a user's edit of one of our files was moved, to make way for the new one. */
   readonly notes: string[] = [];
 
-  private constructor(
-    readonly path: string,
-    private readonly register: Set<string>,
-  ) {}
+  private constructor(readonly path: string) {}
 
   /** Refuses, before any work, if someone else's file has one of the names that may be written. */
   static async claim(path: string, names: string[]): Promise<OutputFolder> {
-    const register = await readFile(join(path, REGISTER), 'utf8').catch(() => '');
-    const folder = new OutputFolder(path, new Set(register.split('\n')));
+    const folder = new OutputFolder(path);
     await mkdir(path, { recursive: true }).catch((error) => {
       throw new InputError(`Cannot use ${path} as the output folder (${error.code}). Choose another with --out.`);
     });
-    const known = new Set([...folder.register].map((line) => line.slice(65)));
-    const foreign = names.find((name) => folder.has(name) && !known.has(name));
+    const present = names.filter((name) => folder.has(name));
+    const known = new Set((await folder.register()).map((line) => line.slice(65)));
+    const foreign = present.find((name) => !known.has(name));
     if (!foreign) return folder;
     throw new InputError(
       `${join(path, foreign)} was not written by bestarm, and would be replaced. Move it, or use another output folder.`,
     );
+  }
+
+  /** Read anew each time, since another run may have written between the claim and the lock. */
+  private async register(): Promise<string[]> {
+    return (await readFile(join(this.path, REGISTER), 'utf8').catch(() => '')).split('\n');
   }
 
   private has(name: string): boolean {
@@ -47,36 +54,67 @@ export class OutputFolder {
   }
 
   private async isOurs(name: string): Promise<boolean> {
-    return this.register.has(`${await hashOf(join(this.path, name)).catch(() => '')} ${name}`);
+    return (await this.register()).includes(`${await hashOf(join(this.path, name)).catch(() => '')} ${name}`);
   }
 
-  private async moveAside(name: string): Promise<void> {
-    const copy = (n: number): string => join(this.path, name.replace('.', `.edited-${n}.`));
+  private move(from: string, to: string): void {
+    confirmLocks(this.path);
+    renameSync(join(this.path, from), join(this.path, to));
+  }
+
+  private remove(name: string): void {
+    confirmLocks(this.path);
+    rmSync(join(this.path, name), { force: true });
+  }
+
+  /** Renames NAME.EXT to NAME.TAG.EXT, with the first of the tags 1, 2, … that is free. */
+  private moveAside(name: string, tag: (n: number) => string): string {
+    const tagged = (n: number): string => name.replace(/(?=\.|$)/, () => `.${tag(n)}`);
     let n = 1;
-    while (existsSync(copy(n))) n++;
-    await rename(join(this.path, name), copy(n));
-    this.notes.push(`Your edited ${name} is now ${copy(n)}.`);
+    while (this.has(tagged(n))) n++;
+    this.move(name, tagged(n));
+    return tagged(n);
+  }
+
+  /** Keeps those of the files that exist as NAME.TAG.EXT, or else NAME.TAG-2.EXT and so on. Returns the new names. */
+  async setAside(names: string[], tag: string): Promise<string[]> {
+    const numbered = (n: number): string => (n === 1 ? tag : `${tag}-${n}`);
+    return names.flatMap((name) => (this.has(name) ? [this.moveAside(name, numbered)] : []));
+  }
+
+  /** Removes the drafts of these files that runs left when they were killed, or lost their lock. */
+  private removeDrafts(names: string[]): void {
+    for (const entry of readdirSync(this.path)) {
+      const [draft, owner] = entry.split('@');
+      if (names.some((name) => draft === DRAFT + name) && fateOf(owner) !== 'running') this.remove(entry);
+    }
   }
 
   async write(name: string, content: Content): Promise<void> {
-    const draft = join(this.path, `.bestarm-draft-${name}`);
+    const draft = `${DRAFT}${name}@${SELF}`;
+    const draftPath = join(this.path, draft);
     try {
-      await pipeline(content, createWriteStream(draft, { flush: true, highWaterMark: 1 << 18 }));
-      const entry = `${await hashOf(draft)} ${name}`;
-      if (this.has(name) && !(await this.isOurs(name))) await this.moveAside(name);
-      if (!this.register.has(entry)) await appendFile(join(this.path, REGISTER), `\n${entry}`);
-      this.register.add(entry);
-      await rename(draft, join(this.path, name));
+      this.removeDrafts([name]);
+      await pipeline(content, createWriteStream(draftPath, { flush: true, highWaterMark: 1 << 18 }));
+      confirmLocks(this.path);
+      const entry = `${await hashOf(draftPath)} ${name}`;
+      if (this.has(name) && !(await this.isOurs(name))) {
+        const copy = this.moveAside(name, (n) => `edited-${n}`);
+        this.notes.push(`Your edited ${name} is now ${join(this.path, copy)}.`);
+      }
+      if (!(await this.register()).includes(entry)) await appendFile(join(this.path, REGISTER), `\n${entry}`);
+      this.move(draft, name);
       this.written.push(name);
     } finally {
-      await rm(draft, { force: true });
+      rmSync(draftPath, { force: true });
     }
   }
 
   /** Removes our own files of these names that this run did not write, since they describe an earlier one. */
   async removeStale(names: string[]): Promise<void> {
+    this.removeDrafts(names);
     for (const name of names) {
-      if (!this.written.includes(name) && this.has(name) && (await this.isOurs(name))) await rm(join(this.path, name));
+      if (!this.written.includes(name) && this.has(name) && (await this.isOurs(name))) this.remove(name);
     }
   }
 }
