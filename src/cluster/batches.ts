@@ -6,8 +6,6 @@ import { mergeScript, shardScript, TIME_WARNING, type Work } from './scripts.js'
 export interface Submission extends Work {
   /** The shards to run, in order. */
   missing: number[];
-  /** Where the scripts and logs go. */
-  folder: string;
   cpusPerTask?: number;
   /** The user's options for both jobs, each as `--name` or `--name=value`. */
   options: string[];

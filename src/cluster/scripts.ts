@@ -12,6 +12,8 @@ export interface Work {
   seed?: string;
   shards: number;
   threads?: number;
+  /** Where the scripts, the logs and the counts of retries go. */
+  folder: string;
   /** How often a job may requeue itself. */
   retries: number;
 }
@@ -20,7 +22,12 @@ export interface Work {
 export const TIME_WARNING = 'USR2';
 
 /** Slurm does not requeue a job that is killed or out of time, so the script watches its command and asks for that. */
-const supervised = ({ directory, retries }: Work, command: string, jobId: string): string => `#!/bin/bash
+const supervised = (
+  { directory, folder, retries }: Work,
+  command: string,
+  jobId: string,
+  name: string,
+): string => `#!/bin/bash
 ${commandLine(['cd', directory])} || exit 1
 cancelled=
 
@@ -37,7 +44,13 @@ while signalled=; wait "$child"; status=$?; [[ $signalled ]]; do :; done
 
 # Only a command that was interrupted or killed can get further on another try.
 [[ ! $cancelled && $status =~ ^(130|137|143)$ ]] || exit "$status"
-if (( \${SLURM_RESTART_COUNT:-0} < ${retries} )); then
+
+# Retries are counted in a file, since SLURM_RESTART_COUNT also counts the requeues that Slurm makes itself.
+counter=${commandLine([folder])}/${name}.retries
+used=$(cat "$counter" 2>/dev/null)
+# A cluster may announce a preemption with the signal for the time limit.
+preempted() { scontrol show job "${jobId}" | grep -q ' PreemptTime=[0-9]'; }
+if preempted || { (( used < ${retries} )) && echo $((used + 1)) > "$counter"; }; then
   echo "bestarm: stopped with status $status. Requeueing, to go on from the saved work." >&2
   scontrol requeue "${jobId}"
 else
@@ -52,8 +65,8 @@ export function shardScript(work: Work): string {
   const allocated = `"\${SLURM_CPUS_PER_TASK:-\${SLURM_CPUS_ON_NODE:-1}}"`;
   const command = `${run} --shard "$SLURM_ARRAY_TASK_ID/${shards}" --threads ${threads ?? allocated}`;
   // One task's SLURM_JOB_ID is also the array's, and would requeue every task.
-  return supervised(work, command, `\${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID`);
+  return supervised(work, command, `\${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID`, 'shard-$SLURM_ARRAY_TASK_ID');
 }
 
 export const mergeScript = (work: Work): string =>
-  supervised(work, commandLine([...work.program, 'merge', work.out, `--job=${work.job}`]), '$SLURM_JOB_ID');
+  supervised(work, commandLine([...work.program, 'merge', work.out, `--job=${work.job}`]), '$SLURM_JOB_ID', 'merge');

@@ -2,7 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { codeOf, InputError, RunError } from '../errors.js';
 import type { Batch } from './batches.js';
 
-const call = (command: string, words: string[]) => spawnSync(command, words, { encoding: 'utf8' });
+const call = (command: string, words: string[], env = process.env) =>
+  spawnSync(command, words, { encoding: 'utf8', env });
 
 function arrayTooLarge(shards: number): InputError | undefined {
   const most = /^MaxArraySize\s*=\s*(\d+)/m.exec(call('scontrol', ['show', 'config']).stdout ?? '')?.[1];
@@ -34,7 +35,8 @@ export function sbatch({ options, path }: Batch, shards: number): string {
 
 /** The ids of the waiting and running jobs of this name, unless the queue cannot be read. */
 export function queuedJobs(name: string): string[] | undefined {
-  const states = '--states=PENDING,CONFIGURING,RUNNING,SUSPENDED';
-  const { status, stdout } = call('squeue', ['--noheader', '--all', '--format=%F', states, `--name=${name}`]);
-  return status === 0 ? [...new Set(stdout.match(/\d+/g))].sort() : undefined;
+  // Variables such as SQUEUE_PARTITION are filters. So is --states, which misses a job that is being requeued.
+  const env = Object.fromEntries(Object.entries(process.env).filter(([variable]) => !variable.startsWith('SQUEUE_')));
+  const { status, stdout } = call('squeue', ['--noheader', '--all', '--format=%F', `--name=${name}`], env);
+  return status === 0 ? [...new Set(stdout.match(/^\d+$/gm))].sort() : undefined;
 }

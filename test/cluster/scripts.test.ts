@@ -1,10 +1,11 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { commandLine } from '../../src/cluster/quote.js';
 import { shardScript } from '../../src/cluster/scripts.js';
+import { holderOf } from '../store/support.js';
 import { textOf } from '../support.js';
 import { MockSlurm } from './mock-slurm.js';
 
@@ -33,6 +34,7 @@ test.each([
     directory: '/',
     scenario: 's',
     out: 'o',
+    folder: 'f',
     shards: 9,
     retries: 1,
     threads,
@@ -48,17 +50,33 @@ test.each([
   { event: 'the time limit', toScript: 'SIGUSR2', status: 130, requeues: REQUEUE },
   { event: 'scancel', toScript: 'SIGTERM', toCommand: 'SIGTERM', status: 130, requeues: [] },
   { event: 'a signal to the script alone', toScript: 'SIGTERM', status: 130, requeues: [] },
-  { event: 'a kill on the last retry', toCommand: 'SIGKILL', restarts: '2', status: 137, requeues: [] },
 ])('after $event a task exits $status, and calls scontrol with $requeues', async (row) => {
   const slurm = new MockSlurm({ 's.json': ENDLESS });
   slurm.submit('s.json --shards 1 --retries 2');
-  const { child, ended } = slurm.start(0, 0, { SLURM_RESTART_COUNT: row.restarts ?? '1' });
+  const { child, ended } = slurm.start(0);
   const ledger = join(slurm.folder, 'output/s/ledger/shard-0-of-1.ledger');
   await vi.waitUntil(() => existsSync(ledger) && textOf(ledger).includes('shard state'), 60_000);
   if (row.toScript) child.kill(row.toScript);
-  if (row.toCommand) process.kill(Number(textOf(`${ledger}.owner`).split(' ')[1]), row.toCommand);
+  if (row.toCommand) process.kill(holderOf(ledger), row.toCommand);
   expect((await ended).status).toBe(row.status);
-  expect(slurm.calls('scontrol')).toEqual(row.requeues);
+  expect(slurm.calls('scontrol').filter(([verb]) => verb === 'requeue')).toEqual(row.requeues);
+});
+
+test("only a task's own requeues use up its retries", () => {
+  const slurm = new MockSlurm();
+  const folder = join(slurm.folder, "it's $here");
+  mkdirSync(folder);
+  const work = { program: ['bash', '-c', 'exit 137'], directory: '/', scenario: 's', out: 'o', shards: 2, retries: 2 };
+  const input = shardScript({ ...work, folder });
+  const isRequeued = ([task, preempted]) => {
+    slurm.define('scontrol', `echo "   PreemptEligibleTime=2027-01-01T00:00:00 PreemptTime=${preempted ?? 'None'}"`);
+    const env = { ...slurm.env, SLURM_ARRAY_JOB_ID: '7', SLURM_ARRAY_TASK_ID: task, SLURM_RESTART_COUNT: '50' };
+    spawnSync('bash', { input, env });
+    return slurm.calls('scontrol').at(-1)?.[0] === 'requeue';
+  };
+  const preemption = ['0', '2027-01-01T00:10:00'];
+  const tries = [['0'], preemption, ['0'], ['0'], preemption, ['1']];
+  expect(tries.map(isRequeued)).toEqual([true, true, true, false, true, true]);
 });
 
 test('a failing algorithm, missing shards and bad input end a job for good', async () => {

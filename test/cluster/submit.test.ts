@@ -90,6 +90,14 @@ test('refuses while earlier jobs for the folder are queued, and warns if it cann
   expectEnd(slurm.submit('s.json --shards 2'), 0, 'may still be queued');
 });
 
+test('SQUEUE_ variables hide no queued job', () => {
+  const slurm = mock();
+  slurm.submit('s.json --shards 2');
+  slurm.define('squeue', 'compgen -e SQUEUE_ >/dev/null || echo 100');
+  Object.assign(slurm.env, { SQUEUE_PARTITION: 'other', SQUEUE_ACCOUNT: 'other', SQUEUE_USERS: 'other' });
+  expectEnd(slurm.submit('s.json --shards 2'), 2, 'scancel 100\n');
+});
+
 test("leaves a user's files alone", () => {
   const slurm = new MockSlurm({ 's.json': SCENARIO, slurm: 'mine' });
   expectEnd(slurm.submit('s.json --shards 2 --out .'), 2, 'Cannot create');

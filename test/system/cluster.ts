@@ -41,7 +41,11 @@ SlurmdParameters=config_overrides
 MaxArraySize=20
 MailProg=/bin/true
 NodeName=${host} NodeAddr=127.0.0.1 CPUs=2
-PartitionName=debug Nodes=ALL Default=YES State=UP
+PreemptType=preempt/partition_prio
+PreemptMode=REQUEUE
+SlurmctldParameters=preempt_send_user_signal
+PartitionName=debug Nodes=ALL Default=YES State=UP GraceTime=5
+PartitionName=urgent Nodes=ALL State=UP PriorityTier=2
 `;
 
 /** A Slurm cluster of one node, on loopback, with all its files in `folder`. */
@@ -79,7 +83,7 @@ export class Cluster {
   async stop() {
     try {
       if (!this.isUp) return;
-      slurm('scancel', '--partition=debug');
+      slurm('scancel', `--user=${userInfo().username}`);
       await this.drained();
     } finally {
       for (const { child, ended } of this.daemons) {

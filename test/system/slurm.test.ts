@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { holderOf } from '../store/support.js';
 import { bestarm, scratch, succeeds, tablesIn, textOf } from '../support.js';
 import { Cluster, slurm, until } from './cluster.js';
 
@@ -16,7 +17,7 @@ const AGAIN = 'back\\slash%j';
 const SLOW = 400_000;
 
 const cluster = new Cluster();
-const folder = scratch({ 's.json': SCENARIO });
+const folder = scratch({ 's.json': SCENARIO, 'endless.json': { ...SCENARIO, replicates: 1e11 } });
 const submit = (out, ...more) => succeeds(['submit', 's.json', '--shards', '3', '--out', out, ...more], folder);
 
 beforeAll(async () => {
@@ -29,7 +30,7 @@ afterAll(() => cluster.stop(), SLOW);
 async function midRun(out, index) {
   const ledger = join(folder, out, 'ledger', `shard-${index}-of-3.ledger`);
   await until(() => existsSync(ledger) && textOf(ledger).includes(' tally'));
-  return Number(textOf(`${ledger}.owner`).split(' ')[1]);
+  return holderOf(ledger);
 }
 
 test('an array with a task killed in mid-run gives the tables of one run', { timeout: SLOW }, async () => {
@@ -56,6 +57,39 @@ test('a cancelled task stays cancelled, and a second submission runs it alone', 
   expect(submit(AGAIN, '--cpus-per-task', '2').stderr).toContain('Left to run: 0.');
   await cluster.drained();
   expect(tablesIn(folder, AGAIN)).toEqual(tablesIn(folder, 'plain'));
+});
+
+test("Slurm's own requeues use up no retry, and no job hides from a second submission", { timeout: SLOW }, async () => {
+  const command = 'submit endless.json --shards 1 --retries 1 --out endless';
+  const [, array, merge] = /array as job (\d+).*merge as job (\d+)/.exec(succeeds(command, folder).stderr);
+  const task = `${array}_0`;
+  slurm('scancel', merge);
+  const expectSeen = () => {
+    vi.stubEnv('SQUEUE_PARTITION', 'urgent');
+    const { stderr } = bestarm(command, folder);
+    vi.unstubAllEnvs();
+    expect(stderr).toContain(`scancel ${array}`);
+  };
+  const holders = [undefined];
+  const started = async () => {
+    const ledger = join(folder, 'endless/ledger/shard-0-of-1.ledger');
+    holders.push(await until(() => !holders.includes(holderOf(ledger)) && holderOf(ledger)));
+    return holders.at(-1);
+  };
+
+  await started();
+  slurm('scontrol', 'suspend', task);
+  expectSeen();
+  slurm('scontrol', 'resume', task);
+  slurm('scontrol', 'requeue', task);
+  expectSeen();
+  await started();
+  slurm('sbatch', '--partition=urgent', '--cpus-per-task=2', '--output=/dev/null', '--wrap=true');
+  process.kill(await started(), 'SIGKILL');
+  process.kill(await started(), 'SIGKILL');
+  await cluster.drained();
+  const log = textOf(folder, 'endless/slurm/1/shard-0.log');
+  expect(log).toMatch(/status 130\. Requeueing.*status 137\. Requeueing.*status 137, and no retries are left/s);
 });
 
 test.each([
