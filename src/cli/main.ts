@@ -50,6 +50,8 @@ async function dispatch(words: string[], pool?: Pool): Promise<void> {
         return command.options(options).example(examples.map((example) => [`$0 ${name} ${example}`]));
       },
       async (flags) => {
+        // yargs now lays out the command's help, which will not be shown. Without the options that is quick.
+        for (const flag of Object.keys(options)) parser.hide(flag);
         const command = await import(`./commands/${name}.js`);
         process.exitCode = await command.default(flags, pool);
       },

@@ -13,7 +13,13 @@ test.skipIf(process.platform === 'win32').each([
   const cwd = scratch({ 'loud.mjs': LOUD });
   const command = `"$0" --import ./loud.mjs "$1" regret --means 0.5,0.4 --budgets ${budgets}`;
   const script = `exec ${command} > >(sleep 1.5; cat) 2>&1`;
-  const options = { cwd, env: { ...process.env, STREAM: stream }, encoding: 'utf8', timeout: 15_000 };
+  const options = {
+    cwd,
+    env: { ...process.env, STREAM: stream },
+    encoding: 'utf8',
+    timeout: 15_000,
+    killSignal: 'SIGKILL',
+  };
   const { error, stdout } = spawnSync('bash', ['-c', script, process.execPath, CLI], options);
   expect(error).toBeUndefined();
   expect([stdout.lastIndexOf('~') + 1, stdout.slice(300_000)]).toEqual([300_000, expect.stringContaining(last)]);
