@@ -1,8 +1,8 @@
-import type { Categories, FamilyDefinition } from '../rewards/family.js';
+import type { Arm, Categories, FamilyDefinition } from '../rewards/family.js';
 import { checkArmCount } from './limits.js';
 import { Mistake, type Path } from './mistake.js';
 import { isRange, sweepValues } from './sweep.js';
-import type { InstanceEntry } from './types.js';
+import type { CheckedEntry } from './types.js';
 
 /** The rule that a mean breaks, if it breaks one. */
 export function meanFault({ name, means }: FamilyDefinition, mean: number): string | undefined {
@@ -19,11 +19,7 @@ export function checkMean(family: FamilyDefinition, mean: number, path: Path): v
   if (fault) throw new Mistake(path, `is ${mean}; ${fault}`);
 }
 
-export function listedMeans(
-  means: NonNullable<InstanceEntry['means']>,
-  family: FamilyDefinition,
-  path: Path,
-): number[] {
+export function listedMeans(means: NonNullable<CheckedEntry['means']>, family: FamilyDefinition, path: Path): number[] {
   if (isRange(means)) {
     for (const end of ['from', 'to'] as const) checkMean(family, means[end], [...path, end]);
     return sweepValues(means, path);
@@ -41,6 +37,16 @@ export function listedMeans(
   return arms;
 }
 
+/** Gaussian arms with a σ each. Equal ones are just that σ. */
+export function withSigmas(means: number[], sigmas: readonly number[] | undefined, path: Path): Arm[] {
+  if (sigmas && sigmas.length !== means.length)
+    throw new Mistake(
+      path,
+      `is a list of ${sigmas.length}; it needs one σ for each of the ${means.length} arms, or one number.`,
+    );
+  return sigmas?.some((sigma) => sigma !== sigmas[0]) ? means.map((mean, i) => ({ mean, sigma: sigmas[i] })) : means;
+}
+
 export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
 /** The law that gives each value its share of the weights. Values may repeat, and weights may be 0. */
@@ -53,7 +59,7 @@ export function categoriesOf(values: readonly number[], weights: readonly number
   return { values: ascending, probabilities: ascending.map((value) => (merged.get(value) as number) / total) };
 }
 
-export function listedCategories({ values, probabilities = [] }: InstanceEntry, path: Path): Categories[] {
+export function listedCategories({ values, probabilities = [] }: CheckedEntry, path: Path): Categories[] {
   if (!values)
     throw new Mistake([...path, 'values'], 'is missing; it must list the rewards that probabilities is about.');
   checkArmCount(probabilities.length, [...path, 'probabilities']);

@@ -31,9 +31,9 @@ function pinpoint(issues: Issue[], within: Path): { issue: Issue; path: Path } {
 }
 
 /** The value as `field` converts it, or the first mistake in it. */
-export function check<T>(field: Field, value: unknown, at: Path): T {
+export function check<T>(field: Field<T, unknown>, value: unknown, at: Path): T {
   const result = field.safeParse(value, PARSING);
-  if (result.success) return result.data as T;
+  if (result.success) return result.data;
   const { issue, path } = pinpoint(result.error.issues, []);
   if (issue.code === 'unrecognized_keys') throw new Mistake([...at, ...path, issue.keys[0]], issue.message);
   const given = valueAt(value, path);
@@ -52,5 +52,5 @@ const optionSchemas = new WeakMap<OptionSpecs, Field>();
 export function checkOptions(specs: OptionSpecs | undefined, given: Options, at: Path): Options {
   if (!specs) return {};
   if (!optionSchemas.has(specs)) optionSchemas.set(specs, z.object(optionFields(specs)));
-  return check(optionSchemas.get(specs) as Field, given, at);
+  return check(optionSchemas.get(specs) as Field<Options>, given, at);
 }

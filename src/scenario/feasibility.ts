@@ -1,12 +1,4 @@
-import {
-  describeRow,
-  type Experiment,
-  instanceCount,
-  mostArms,
-  type Row,
-  rowAt,
-  rowCount,
-} from '../experiment/experiment.js';
+import { describeRow, type Experiment, instanceCount, type Row, rowAt, rowCount } from '../experiment/experiment.js';
 import { refusal } from '../experiment/feasible.js';
 import type { ChosenAlgorithm } from './algorithms.js';
 import { sum } from './arms.js';
@@ -14,15 +6,19 @@ import { LIMITS, showLimit } from './limits.js';
 import { Mistake, type Path } from './mistake.js';
 import type { ResolvedEntry } from './sources.js';
 import { placeInSweep, sweepSize } from './sweep.js';
-import type { Scenario } from './types.js';
+import type { CheckedEntry, CheckedScenario } from './types.js';
 
 /** From the sizes of the sweeps alone, so that a huge one is never expanded. */
-export function checkRowCount({ instances, regret, pac }: Scenario): void {
+export function checkRowCount({ instances, regret, pac }: CheckedScenario): void {
   const size = (...sweeps: unknown[]) => sweeps.reduce<number>((product, sweep) => product * sweepSize(sweep), 1);
-  const sources = sum(instances.map(({ one_best }) => size(one_best?.arms, one_best?.gap)));
-  const regretRows = regret ? size([regret.algorithms].flat(), regret.budgets, regret.budgets_per_arm) : 0;
   const pacRows = pac ? size([pac.algorithms].flat(), pac.epsilon, pac.delta) : 0;
-  const rows = sources * (regretRows + pacRows);
+  const rowsOf = ({ one_best, random, worst, budgets }: CheckedEntry) =>
+    size((one_best ?? random ?? worst)?.arms, one_best?.gap) *
+    (pacRows + (regret ? size([regret.algorithms].flat(), budgets ?? regret.budgets ?? regret.budgets_per_arm) : 0));
+  checkRowLimit(sum(instances.map(rowsOf)));
+}
+
+function checkRowLimit(rows: number): void {
   if (rows <= LIMITS.rows) return;
   throw new Mistake(
     [],
@@ -31,25 +27,31 @@ export function checkRowCount({ instances, regret, pac }: Scenario): void {
 }
 
 export function checkLineCount(experiment: Experiment): void {
-  const { sources, perInstance } = experiment;
-  const lines = (rowCount(experiment) / sources.length) * sum(sources.map(instanceCount));
-  if (!perInstance || lines <= LIMITS.perInstanceLines) return;
-  const limit = showLimit(LIMITS.perInstanceLines);
-  throw new Mistake(
-    ['per_instance'],
-    `asks for ${lines} lines; the limit is ${limit}. Turn it off, or use fewer instances or rows.`,
-  );
+  const { sources, sizing, perInstance, perReplicate } = experiment;
+  // An entry of algorithms may have become several since the rows were first counted.
+  checkRowLimit(rowCount(experiment));
+  if (!perInstance && !perReplicate) return;
+  const pairs = sum(sources.map((source) => rowCount({ ...experiment, sources: [source] }) * instanceCount(source)));
+  const refuseOver = (key: string, lines: number, of: string) => {
+    const fix = `the limit is ${showLimit(LIMITS.lines)}. Turn it off, or use fewer ${of} or rows.`;
+    if (lines > LIMITS.lines) throw new Mistake([key], `asks for ${lines} lines; ${fix}`);
+  };
+  if (perInstance) refuseOver('per_instance', pairs, 'instances');
+  if (perReplicate)
+    refuseOver('per_replicate', pairs * ('replicates' in sizing ? sizing.replicates : 1), 'replicates, instances');
 }
 
-function placeOfBudget({ budget, source }: Row, { regret }: Scenario): Path {
-  if (regret?.budgets) return placeInSweep(regret.budgets, budget, ['regret', 'budgets']);
-  return placeInSweep(regret?.budgets_per_arm, budget / mostArms(source), ['regret', 'budgets_per_arm']);
+function placeOfBudget({ budget, budgetPerArm }: Row, { regret, instances }: CheckedScenario, entry: number): Path {
+  const own = instances[entry].budgets;
+  if (own) return placeInSweep(own, budget, ['instances', entry, 'budgets']);
+  const key = budgetPerArm ? 'budgets_per_arm' : 'budgets';
+  return placeInSweep(regret?.[key], budgetPerArm ?? budget, ['regret', key]);
 }
 
 /** Refuses the first row that cannot run, at the key that is to blame. */
 export function checkRows(
   experiment: Experiment,
-  scenario: Scenario,
+  scenario: CheckedScenario,
   chosen: ChosenAlgorithm[],
   entries: ResolvedEntry[],
 ): void {
@@ -59,9 +61,10 @@ export function checkRows(
     const { algorithm, path } = bySpec.get(row.algorithm) as ChosenAlgorithm;
     const refused = refusal(row, algorithm);
     if (!refused) continue;
-    const instance = ['instances', entries.findIndex(({ sources }) => sources.includes(row.source))];
+    const entry = entries.findIndex(({ sources }) => sources.includes(row.source));
+    const instance = ['instances', entry];
     const places: Record<typeof refused.about, Path> = {
-      budget: row.goal === 'regret' ? placeOfBudget(row, scenario) : path,
+      budget: row.goal === 'regret' ? placeOfBudget(row, scenario, entry) : path,
       epsilon: placeInSweep(scenario.pac?.epsilon, row.epsilon, ['pac', 'epsilon']),
       algorithm: path,
       method: ['method'],

@@ -5,28 +5,30 @@ import { LIMITS, showLimit } from './limits.js';
 import { listOf, suggestion, unknownKey } from './mistake.js';
 import { parseNumber } from './numeric-text.js';
 
-export type Field = z.ZodMiniType;
+/** `In` is what a TypeScript caller may write, and `Out` what the check makes of it. */
+export type Field<Out = unknown, In = Out> = z.ZodMiniType<Out, In>;
 
 type Shape = Record<string, Field>;
 
 /** A field that is first converted from the way that flags and YAML spell it. */
-const converted = (convert: (value: unknown) => unknown, field: Field): Field => z.pipe(z.transform(convert), field);
+const converted = <T>(convert: (value: unknown) => unknown, field: Field<T>) =>
+  z.pipe(z.transform(convert), field as Field<T, unknown>) as Field as Field<T>;
 
 const asNumber = (value: unknown): unknown => (typeof value === 'string' ? (parseNumber(value) ?? value) : value);
 
-export const number = (...checks: z.core.$ZodCheck<number>[]): Field =>
+export const number = (...checks: z.core.$ZodCheck<number>[]): Field<number> =>
   converted(asNumber, z.number('a finite number, written like 0.5, 10000 or 1e-6.').check(...checks));
 
 export const anyNumber = number();
 
 export const positive = number(z.gt(0, 'above 0.'));
 
-export function between0And1(hint: string): Field {
+export function between0And1(hint: string): Field<number> {
   const rule = `above 0 and below 1. ${hint}`;
   return number(z.gt(0, rule), z.lt(1, rule));
 }
 
-export function whole(least: number, limit?: number): Field {
+export function whole(least: number, limit?: number): Field<number> {
   const rule = `a whole number, at least ${least}.`;
   return number(
     // z.int() stops at 2^53, which a budget for many arms may pass.
@@ -60,34 +62,37 @@ export function spelling(given: unknown, words: readonly string[]): unknown {
   return words.find((word) => word.toLowerCase() === given.trim().toLowerCase()) ?? given;
 }
 
-export const choice = (words: readonly string[]): Field =>
-  converted((value) => spelling(value, words), z.enum(words, { error: ({ input }) => choiceRule(input, words) }));
+export const choice = <const T extends string>(words: readonly T[]): Field<T> =>
+  converted<T>((value) => spelling(value, words), z.enum(words, { error: ({ input }) => choiceRule(input, words) }));
 
-export function mapping(shape: Shape, build: typeof z.strictObject | typeof z.looseObject = z.strictObject): Field {
-  const keys = Object.keys(shape);
-  return build(shape, {
-    error: (issue) =>
-      issue.code === 'unrecognized_keys'
-        ? unknownKey(issue.keys[0], keys)
-        : `a mapping, with keys among ${listOf(keys, 'and')}.`,
-  });
-}
+const keysOf = (shape: Shape) => ({
+  error: (issue: z.core.$ZodRawIssue) =>
+    issue.code === 'unrecognized_keys'
+      ? unknownKey(issue.keys[0], Object.keys(shape))
+      : `a mapping, with keys among ${listOf(Object.keys(shape), 'and')}.`,
+});
 
-export const list = (item: Field): Field => z.array(item, 'a list.').check(z.minLength(1, 'a list of at least one.'));
+export const mapping = <S extends Shape>(shape: S) => z.strictObject(shape, keysOf(shape));
 
-export const oneOrMany = (item: Field): Field => z.union([item, list(item)]);
+/** Its other keys are options, which are checked once it is known whose they are. */
+export const openMapping = <S extends Shape>(shape: S) => z.looseObject(shape, keysOf(shape));
 
-export const described = (field: Field, about: string): Field => field.check(z.describe(about));
+export const list = <Out, In>(item: Field<Out, In>): Field<readonly Out[], readonly In[]> =>
+  z.array(item, 'a list.').check(z.minLength(1, 'a list of at least one.'));
+
+export const oneOrMany = <Out, In>(item: Field<Out, In>) => z.union([item, list(item)]);
+
+export const described = <F extends Field>(field: F, about: string): F => field.check(z.describe(about));
 
 /** A union of converted fields would otherwise count as optional in the JSON Schema. */
-export const required = (field: Field, about: string): Field => described(z.nonoptional(field), about);
+export const required = <F extends Field>(field: F, about: string) => described(z.nonoptional(field), about);
 
-export const optional = (field: Field, about: string): Field => described(z.optional(field), about);
+export const optional = <F extends Field>(field: F, about: string) => described(z.optional(field), about);
 
-export const defaulted = (field: Field, value: unknown, about: string): Field =>
+export const defaulted = <F extends Field>(field: F, value: z.core.util.NoUndefined<z.output<F>>, about: string) =>
   described(z._default(field, value), `${about} Default: ${value}.`);
 
-export const range = (value: Field, most: number): Field =>
+export const range = (value: Field<number>, most: number) =>
   mapping({
     from: required(value, 'The first value.'),
     to: required(value, 'The last value.'),
@@ -95,14 +100,14 @@ export const range = (value: Field, most: number): Field =>
     scale: defaulted(choice(['linear', 'log']), 'linear', 'Equal steps or equal ratios.'),
   });
 
-export const sweep = (value: Field, word?: string): Field =>
+export const sweep = <const Word extends string = never>(value: Field<number>, word?: Word) =>
   z.union(
-    [value, list(value), range(value, LIMITS.rows), ...(word ? [z.literal(word)] : [])],
+    [value, list(value), range(value, LIMITS.rows), ...(word ? [z.literal(word) as Field<Word>] : [])],
     word && `It may also be ${word}.`,
   );
 
 function optionField({ about, choices, integer, default: value }: OptionSpec): Field {
-  const field = choices ? choice(choices) : integer ? whole(1) : positive;
+  const field: Field = choices ? choice(choices) : integer ? whole(1) : positive;
   return value === undefined ? optional(field, about) : defaulted(field, value, about);
 }
 

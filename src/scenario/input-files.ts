@@ -6,6 +6,8 @@ import { messageOf } from '../errors.js';
 export interface Input {
   path: string;
   sha256: string;
+  /** How many observations of a data file were missing. */
+  skipped_cells?: number;
 }
 
 export const sha256 = (content: string | Uint8Array): string => createHash('sha256').update(content).digest('hex');
@@ -16,14 +18,28 @@ const REASONS: Record<string, string> = {
   EACCES: 'you lack permission to read it.',
 };
 
+type Refuse = (reason: string) => Error;
+
+const utf8 = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
+
 /** Reads the files that a scenario depends on, and remembers their hashes for the manifest. */
 export class InputFiles {
+  readonly notes = new Set<string>();
   private readonly hashes = new Map<string, string>();
+  /** By file and then by column, so that a column which two entries read counts once. */
+  private readonly skipped = new Map<string, number[]>();
 
   constructor(private readonly directory: string) {}
 
   get inputs(): Input[] {
-    return Array.from(this.hashes, ([path, sha256]) => ({ path, sha256 }));
+    return Array.from(this.hashes, ([path, sha256]) => {
+      const skipped = this.skipped.get(path)?.reduce((a, b) => a + b, 0);
+      return { path, sha256, ...(skipped && { skipped_cells: skipped }) };
+    });
+  }
+
+  countSkipped(path: string, byColumn: number[]): void {
+    this.skipped.set(this.locate(path), Object.assign(this.skipped.get(this.locate(path)) ?? [], byColumn));
   }
 
   locate(path: string): string {
@@ -31,7 +47,7 @@ export class InputFiles {
   }
 
   /** `refuse` makes the error from a sentence that says what is wrong. */
-  async read(path: string, limit: number, refuse: (reason: string) => Error): Promise<{ text: string; hash: string }> {
+  async read(path: string, limit: number, refuse: Refuse, decode = utf8): Promise<{ text: string; hash: string }> {
     const file = this.locate(path);
     const fail = (error: NodeJS.ErrnoException): never => {
       throw refuse(`${file} cannot be read: ${REASONS[error.code ?? ''] ?? messageOf(error)}`);
@@ -41,13 +57,8 @@ export class InputFiles {
     const bytes = await readFile(file).catch(fail);
     const hash = sha256(bytes);
     this.hashes.set(file, hash);
-    return { text: new TextDecoder().decode(bytes), hash };
-  }
-
-  /** For YAML, JSON and CSV, with every kind of line end as \n. */
-  async readText(path: string, limit: number, refuse: (reason: string) => Error): Promise<string> {
-    const { text } = await this.read(path, limit, refuse);
-    if (text.includes('\0')) throw refuse(`${this.locate(path)} is not UTF-8 text. Save it as plain text in UTF-8.`);
-    return text.replace(/\r\n?/g, '\n');
+    return { text: decode(bytes), hash };
   }
 }
+
+export const withUnixLineEnds = (text: string): string => text.replace(/\r\n?/g, '\n');

@@ -3,8 +3,8 @@ import { algorithms } from '../algorithms/index.js';
 import type { Goal } from '../experiment/experiment.js';
 import type { FamilyDefinition } from '../rewards/family.js';
 import { families } from '../rewards/index.js';
-import { described, type Field, mapping, optionFields } from './fields.js';
-import { algorithmFields, DEFAULT_FAMILY, instanceFields, moduleField, scenarioSchema } from './schema.js';
+import { described, type Field, mapping, oneOrMany, openMapping, optional, optionFields, positive } from './fields.js';
+import { algorithmFields, DEFAULT_FAMILY, instanceFields, partFields, scenarioSchema } from './schema.js';
 import { foreignKeys } from './sources.js';
 
 function instanceOf(family: FamilyDefinition): Field {
@@ -13,6 +13,9 @@ function instanceOf(family: FamilyDefinition): Field {
     family: described(family.name === DEFAULT_FAMILY ? z.optional(name) : name, family.about),
     ...Object.fromEntries(Object.entries(instanceFields).filter(([key]) => !foreignKeys(family).includes(key))),
     ...optionFields(family.options),
+    ...(family.name === 'gaussian' && {
+      sigma: optional(oneOrMany(positive), 'The σ of all arms, or of each. Default: 1.'),
+    }),
   });
 }
 
@@ -21,9 +24,12 @@ function algorithmFor(goal: Goal): Field {
     .filter((algorithm) => algorithm.goal === goal)
     .flatMap(({ name, about = name, options }) => {
       const named = described(z.literal(name), about);
-      return [named, mapping({ name: named, ...algorithmFields, ...optionFields(options) })];
+      const sweeps = Object.entries(optionFields(options)).map(([key, one]) => [key, z.optional(oneOrMany(one))]);
+      return [named, mapping({ name: named, ...algorithmFields, ...Object.fromEntries(sweeps) })];
     });
-  return z.union([...builtIn, mapping({ module: moduleField, ...algorithmFields }, z.looseObject)]);
+  const parts = { ...partFields, ...algorithmFields };
+  const own = Object.entries(partFields).map(([key, part]) => openMapping({ ...parts, [key]: z.nonoptional(part) }));
+  return z.union([...builtIn, ...own]);
 }
 
 /** The JSON Schema with which editors complete and check scenario files. */

@@ -1,11 +1,11 @@
-import { Mistake, type Path } from './mistake.js';
+import { counted, Mistake, type Path } from './mistake.js';
 
 export const LIMITS = {
   arms: 1e6,
   replicates: 1e12,
   instances: 1e8,
   rows: 1e6,
-  perInstanceLines: 1e7,
+  lines: 1e7,
   scenarioBytes: 10e6,
   dataBytes: 256e6,
 } as const;
@@ -15,7 +15,7 @@ export const showLimit = (limit: number): string => limit.toExponential().replac
 
 /** What is wrong with an instance of this many arms, if anything. */
 export function armCountFault(count: number): string | undefined {
-  if (count < 2) return `has ${count} arm${count === 1 ? '' : 's'}; an instance needs at least 2.`;
+  if (count < 2) return `has ${counted(count, 'arm')}; an instance needs at least 2.`;
   if (count > LIMITS.arms) return `has ${count} arms; the limit is ${showLimit(LIMITS.arms)}.`;
 }
 

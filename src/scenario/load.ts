@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { InputError } from '../errors.js';
-import { InputFiles } from './input-files.js';
+import { InputFiles, withUnixLineEnds } from './input-files.js';
 import { parsePlainJson } from './json.js';
 import { LIMITS } from './limits.js';
 import { keyPath, type Place } from './mistake.js';
@@ -10,7 +10,8 @@ import type { ScenarioDocument } from './yaml.js';
 /** Reads and checks a YAML or JSON scenario file. */
 export async function loadScenario(path: string, { seed }: { seed?: string } = {}): Promise<Resolved> {
   const files = new InputFiles('.');
-  const text = await files.readText(path, LIMITS.scenarioBytes, (reason) => new InputError(reason));
+  const text = withUnixLineEnds((await files.read(path, LIMITS.scenarioBytes, (why) => new InputError(why))).text);
+  if (text.includes('\0')) throw new InputError(`${path} is not UTF-8 text. Save it as plain text in UTF-8.`);
   let parsed: ScenarioDocument | undefined;
   // Plain JSON needs the YAML parser only to find the line of a mistake.
   const document = async () => (parsed ??= (await import('./yaml.js')).parseYaml(text, path));

@@ -1,18 +1,15 @@
-import * as z from 'zod/mini';
 import { InputError } from '../errors.js';
 import type { Experiment } from '../experiment/experiment.js';
-import { families } from '../rewards/index.js';
 import { chooseAlgorithms } from './algorithms.js';
 import { check } from './check.js';
 import { checkLineCount, checkRowCount, checkRows } from './feasibility.js';
-import { choice, mapping, text } from './fields.js';
 import { type Input, InputFiles } from './input-files.js';
 import { firstRepeat, keyPath, Mistake, onlyKey, type Place, show } from './mistake.js';
 import { parseNumber } from './numeric-text.js';
-import { algorithmFields, DEFAULT_FAMILY, instanceFields, scenarioSchema } from './schema.js';
+import { schema } from './schema.js';
 import { nameOf, type ResolvedEntry, resolveEntry } from './sources.js';
 import { sweepCounts, sweepValues } from './sweep.js';
-import type { Scenario, Sweep } from './types.js';
+import type { CheckedScenario } from './types.js';
 
 export interface Resolved {
   experiment: Experiment;
@@ -21,19 +18,9 @@ export interface Resolved {
   figures: boolean;
   /** The scenario file, the data files, and the users' modules with their local imports. */
   inputs: Input[];
+  /** Sentences for the summary, about what the data files lack. */
+  notes: string[];
 }
-
-type Checked = Scenario & Required<Pick<Scenario, 'method' | 'exact' | 'figures' | 'per_instance'>> & { seed: string };
-
-const family = z._default(choice(families.map(({ name }) => name)), DEFAULT_FAMILY);
-const algorithm = z.union([
-  text,
-  mapping({ name: z.optional(text), module: z.optional(text), ...algorithmFields }, z.looseObject),
-]);
-const schema = scenarioSchema(mapping({ family, ...instanceFields }, z.looseObject), {
-  regret: algorithm,
-  pac: algorithm,
-});
 
 /** 7, "7" and 7.0 are one seed. Digits that a double would lose stay as they were typed. */
 function canonicalSeed(seed: string): string {
@@ -41,13 +28,13 @@ function canonicalSeed(seed: string): string {
   return Number.isSafeInteger(value) ? String(value) : seed;
 }
 
-function sizingOf({ replicates, precision, max_replicates: maxReplicates }: Scenario): Experiment['sizing'] {
+function sizingOf({ replicates, precision, max_replicates: maxReplicates }: CheckedScenario): Experiment['sizing'] {
   if (replicates === undefined) return { precision: precision ?? 0.02, ...(maxReplicates && { maxReplicates }) };
   onlyKey({ replicates, precision, max_replicates: maxReplicates }, ['replicates', 'precision', 'max_replicates'], []);
   return { replicates };
 }
 
-async function resolveEntries({ instances }: Scenario, files: InputFiles): Promise<ResolvedEntry[]> {
+async function resolveEntries({ instances }: CheckedScenario, files: InputFiles): Promise<ResolvedEntry[]> {
   const names = instances.map(nameOf);
   const repeat = firstRepeat(names);
   if (repeat >= 0) {
@@ -61,29 +48,42 @@ async function resolveEntries({ instances }: Scenario, files: InputFiles): Promi
   return entries;
 }
 
-async function resolveChecked(scenario: Checked, files: InputFiles): Promise<Resolved> {
+/** The budgets of the entries that have none of their own. */
+function sharedBudgets({ instances, regret }: CheckedScenario): { budgets: number[]; perArm: boolean } {
+  const own = instances.findIndex(({ budgets }) => budgets);
+  if (!regret && own >= 0)
+    throw new Mistake(['instances', own, 'budgets'], 'has no effect without regret. Add regret: {}, or remove it.');
+  const needed = regret && (regret.budgets || regret.budgets_per_arm || instances.some(({ budgets }) => !budgets));
+  if (!needed) return { budgets: [], perArm: false };
+  const key = onlyKey(regret, ['budgets', 'budgets_per_arm'], ['regret']);
+  return { budgets: sweepCounts(regret[key] ?? [], ['regret', key]), perArm: key === 'budgets_per_arm' };
+}
+
+async function resolveChecked(scenario: CheckedScenario, files: InputFiles): Promise<Resolved> {
   const { regret, pac, method, exact, figures, per_instance: perInstance } = scenario;
   if (!regret && !pac)
     throw new Mistake([], 'needs regret, pac or both. For a start, add regret: { budgets: [100, 1000] }.');
-  const budgetKey = regret ? onlyKey(regret, ['budgets', 'budgets_per_arm'], ['regret']) : 'budgets';
   const sizing = sizingOf(scenario);
   checkRowCount(scenario);
+  const shared = sharedBudgets(scenario);
 
   const entries = await resolveEntries(scenario, files);
   const chosen = {
     regret: await chooseAlgorithms(regret?.algorithms ?? [], 'regret', files),
     pac: await chooseAlgorithms(pac?.algorithms ?? [], 'pac', files),
   };
-  const seed = canonicalSeed(scenario.seed);
+  const seed = canonicalSeed(String(scenario.seed));
   const sources = entries.flatMap((entry) => entry.sources);
   const experiment: Experiment = { seed, sources, sizing, method, exact, perInstance };
+  if (scenario.per_arm) experiment.perArm = true;
+  if (scenario.per_replicate) experiment.perReplicate = true;
   const filled = { ...scenario, seed, instances: entries.map(({ entry }) => entry) };
   if ('precision' in sizing) filled.precision = sizing.precision;
   if (regret) {
     experiment.regret = {
       algorithms: chosen.regret.map(({ spec }) => spec),
-      budgets: sweepCounts(regret[budgetKey] as Sweep, ['regret', budgetKey]),
-      perArm: budgetKey === 'budgets_per_arm',
+      ...shared,
+      ...(regret.measure !== 'simple_regret' && { measure: regret.measure }),
     };
     filled.regret = { ...regret, algorithms: chosen.regret.map(({ entry }) => entry) };
   }
@@ -98,7 +98,7 @@ async function resolveChecked(scenario: Checked, files: InputFiles): Promise<Res
   }
   checkLineCount(experiment);
   checkRows(experiment, filled, [...chosen.regret, ...chosen.pac], entries);
-  return { experiment, scenario: filled, figures, inputs: files.inputs };
+  return { experiment, scenario: filled, figures, inputs: files.inputs, notes: [...files.notes] };
 }
 
 /** Checks a scenario and reads its files, which are relative to `directory`. `place` names a key in messages. */
@@ -107,7 +107,7 @@ export async function resolveScenario(
   { directory = '.', place = keyPath }: { directory?: string; place?: Place } = {},
 ): Promise<Resolved> {
   try {
-    return await resolveChecked(check<Checked>(schema, scenario, []), new InputFiles(directory));
+    return await resolveChecked(check(schema, scenario, []), new InputFiles(directory));
   } catch (error) {
     throw error instanceof Mistake ? new InputError(`${await place(error.path)} ${error.complaint}`) : error;
   }

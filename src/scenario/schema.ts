@@ -1,4 +1,6 @@
 import * as z from 'zod/mini';
+import type { Goal } from '../experiment/experiment.js';
+import { families } from '../rewards/index.js';
 import {
   anyNumber,
   between0And1,
@@ -10,6 +12,7 @@ import {
   mapping,
   number,
   oneOrMany,
+  openMapping,
   optional,
   positive,
   range,
@@ -22,14 +25,38 @@ import { LIMITS } from './limits.js';
 
 export const DEFAULT_FAMILY = 'bernoulli';
 
-const armCount = whole(2, LIMITS.arms);
-const columns = oneOrMany(text);
+const armCounts = required(sweep(whole(2, LIMITS.arms)), 'How many arms: a number, a list or a range.');
+const budgets = sweep(whole(1));
+const ends = { low: defaulted(anyNumber, 0, 'The least mean.'), high: defaulted(anyNumber, 1, 'The greatest mean.') };
+const column: Field<string, string | number> = z.union([text, z.number()]) as Field<string>;
+const columns = oneOrMany(
+  z.union([column, mapping({ from: required(column, 'The first column.'), to: required(column, 'The last.') })]),
+);
 const minimize = optional(flag, 'Lower scores are better.');
 const repeatedMean = mapping({
   mean: required(anyNumber, 'The mean of these arms.'),
   times: required(whole(1, LIMITS.arms), 'How many arms have it.'),
 });
 const probabilityRule = 'from 0 to 1.';
+
+export const dataFile = mapping({
+  path: required(text, 'A CSV file, relative to the scenario file.'),
+  mean: optional(columns, 'The column of means. Several make an instance each.'),
+  successes: optional(columns, 'The column of successes, or several to add up.'),
+  trials: optional(column, 'The column of trials.'),
+  counts: optional(
+    z.record(z.string(), anyNumber, 'a mapping from columns to rewards, such as { bad: 0, good: 1 }.'),
+    'For categorical: each column of counts, with the reward that it counts.',
+  ),
+  reward: optional(columns, 'The columns of observations to resample. Without arm, each column is an arm.'),
+  arm: optional(column, "The column that names the arm of a row's observations."),
+  group: optional(column, 'Makes one instance per value of this column.'),
+  header: optional(flag, 'Whether a row names the columns. If false, they are numbered from 1.'),
+  encoding: optional(text, 'Such as windows-1252. Default: what a byte-order mark says, or UTF-8.'),
+  decimal: optional(z.enum(['.', ','], '"." or ",", in quotes.'), 'The decimal mark, where the file does not show it.'),
+  verbatim: optional(flag, 'Takes every row as data, even one called Total, and labels such as Aa and AA as two.'),
+  minimize,
+});
 
 /** The keys of an entry of `instances`, apart from its family and that family's options. */
 export const instanceFields = {
@@ -41,47 +68,35 @@ export const instanceFields = {
   random: optional(
     mapping({
       instances: required(whole(1, LIMITS.instances), 'How many instances.'),
-      arms: required(armCount, 'The arms of each.'),
-      low: defaulted(anyNumber, 0, 'The least mean.'),
-      high: defaulted(anyNumber, 1, 'The greatest mean.'),
+      arms: armCounts,
+      ...ends,
+      best: optional(anyNumber, 'The mean of one fixed arm, beside the arms − 1 that are drawn.'),
     }),
     'Many instances, each mean uniform on [low, high].',
   ),
   one_best: optional(
     mapping({
-      arms: required(sweep(armCount), 'How many arms: a number, a list or a range.'),
+      arms: armCounts,
       gap: required(sweep(positive, 'worst'), "The best arm's lead: a number, a list, a range or worst."),
       best: optional(anyNumber, "The best arm's mean. Without it, Bernoulli means are centred on 1/2."),
     }),
     'One best arm and the rest equal, with rows for each number of arms and each gap.',
   ),
-  file: optional(
+  worst: optional(
     mapping({
-      path: required(text, 'A CSV file, relative to the scenario file.'),
-      mean: optional(columns, 'The column of means. A list makes one instance per column.'),
-      successes: optional(columns, 'The column of successes, or several to add up.'),
-      trials: optional(text, 'The column of trials.'),
-      counts: optional(
-        z.record(z.string(), anyNumber, 'a mapping from columns to rewards, such as { bad: 0, good: 1 }.'),
-        'For categorical: each column of counts, with the reward that it counts.',
-      ),
-      arm: optional(text, "For categorical: the column that names each observation's arm."),
-      reward: optional(text, 'For categorical: the column of observations to resample.'),
-      group: optional(text, 'Makes one instance per value of this column.'),
-      decimal: optional(
-        z.enum(['.', ','], '"." or ",", in quotes.'),
-        'The decimal mark, where the file does not show it.',
-      ),
-      verbatim: optional(flag, 'Takes every row as data, even one called Total, and labels such as Aa and AA as two.'),
-      minimize,
+      arms: armCounts,
+      ...ends,
+      maximize: defaulted(choice(['ratio', 'regret']), 'ratio', 'In regret: the regret over its bound, or the regret.'),
     }),
-    'Arms from a data file.',
+    'The hardest instance that a search finds for each row.',
   ),
+  file: optional(dataFile, 'Arms from a data file.'),
   values: optional(list(anyNumber), 'For categorical: the possible rewards.'),
   probabilities: optional(
     list(list(number(z.gte(0, probabilityRule), z.lte(1, probabilityRule)))),
     'For categorical: a list per arm, with the probability of each value.',
   ),
+  budgets: optional(budgets, "This entry's values of T, instead of those under regret."),
   minimize,
 };
 
@@ -91,17 +106,19 @@ export const algorithmFields = {
   sigma: optional(positive, "The sub-Gaussian scale that the algorithm assumes. Default: the family's."),
 };
 
-export const moduleField = required(
-  text,
-  'Your own algorithm: a .ts, .js or .mjs file, relative to the scenario file.',
-);
+/** The keys that say which algorithm is meant, other than by a built-in name. */
+export const partFields = {
+  module: optional(text, 'Your own algorithm: a .ts, .js or .mjs file, relative to the scenario file.'),
+  sampling: optional(text, 'The rule that picks the next arm: a built-in name or your own file.'),
+  stopping: optional(text, 'In pac, the rule that ends a replicate: a built-in name or your own file.'),
+  recommend: optional(text, 'The rule that picks the answer: a built-in name or your own file.'),
+};
 
 /**
  * The whole scenario. Which options an entry takes depends on its family or algorithm: an editor is told all the
  * combinations, whereas a run checks them afterwards, once it has loaded the users' modules.
  */
-export function scenarioSchema(instance: Field, algorithm: { regret: Field; pac: Field }): Field {
-  const budgets = sweep(whole(1));
+export function scenarioSchema<I, J, A>(instance: Field<I, J>, algorithm: Record<Goal, Field<A | string>>) {
   const replicates = whole(1, LIMITS.replicates);
   return mapping({
     $schema: optional(text, 'Where an editor finds this schema.'),
@@ -112,6 +129,7 @@ export function scenarioSchema(instance: Field, algorithm: { regret: Field; pac:
         algorithms: defaulted(oneOrMany(algorithm.regret), 'uniform', 'The fixed-budget algorithms to run.'),
         budgets: optional(budgets, 'T, the pulls of all arms together: a number, a list or a range.'),
         budgets_per_arm: optional(budgets, 'Instead of budgets: T over the number of arms.'),
+        measure: defaulted(choice(['simple_regret', 'error_rate']), 'simple_regret', 'What precision governs.'),
       }),
       'Simple regret at fixed budgets.',
     ),
@@ -136,9 +154,21 @@ export function scenarioSchema(instance: Field, algorithm: { regret: Field; pac:
     ),
     replicates: optional(replicates, 'Instead of precision: exactly this many per row and instance.'),
     max_replicates: optional(replicates, 'With precision: the most replicates of a row.'),
-    method: defaulted(choice(['auto', 'sums', 'pulls', 'importance', 'conditional']), 'auto', 'How to sample.'),
+    method: defaulted(
+      choice(['auto', 'sums', 'pulls', 'importance', 'conditional', 'learned']),
+      'auto',
+      'How to sample.',
+    ),
     exact: defaulted(flag, true, 'Whether to compute true values where that is possible.'),
     figures: defaulted(flag, true, 'Whether to draw figures.'),
     per_instance: defaulted(flag, false, 'Whether to add tables with a line per instance.'),
+    per_arm: defaulted(flag, false, 'Whether to add tables with a line per arm.'),
+    per_replicate: defaulted(flag, false, 'Whether to add tables with a line per replicate.'),
   });
 }
+
+const family = z._default(choice(families.map(({ name }) => name)), DEFAULT_FAMILY);
+export const instanceEntry = openMapping({ family, ...instanceFields });
+export const algorithmEntry = openMapping({ name: z.optional(text), ...partFields, ...algorithmFields });
+const algorithm = z.union([text, algorithmEntry]);
+export const schema = scenarioSchema(instanceEntry, { regret: algorithm, pac: algorithm });

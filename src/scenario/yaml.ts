@@ -18,7 +18,6 @@ import { LIMITS } from './limits.js';
 import { liftLongLists, offsetOfItem } from './long-lists.js';
 import type { Path } from './mistake.js';
 import { TEXT_KEYS } from './text-keys.js';
-import { splitNumberComplaint, syntaxComplaint } from './yaml-complaints.js';
 
 /** A scenario file's content, and the line that each part of it came from. */
 export interface ScenarioDocument {
@@ -26,11 +25,16 @@ export interface ScenarioDocument {
   lineOf(path: Path): number;
 }
 
+/** `[0,5, 0,4]` is valid YAML, and seldom the four numbers that it says. */
+const SPLIT_NUMBER = /(?:^\[ *|, +)(-?\d+,\d+)(?=, | *\]$)/;
+const SPLIT_FIX = 'For one, write it like 0.5 or 10500; for two, put a space after the comma.';
+
 const isNumber = (node: unknown): node is Scalar => isScalar(node) && Number.isFinite(node.value);
 
 function keepAsTyped(node: unknown): void {
   for (const item of isSeq(node) ? node.items : [node]) {
     if (isNumber(item)) item.value = item.source;
+    if (isMap(item)) for (const end of ['from', 'to']) keepAsTyped(item.get(end, true));
   }
 }
 
@@ -91,7 +95,14 @@ export function parseYaml(text: string, file: string, { lists, rest } = liftLong
   const refuse: Refuse = (offset, complaint) => new InputError(`${file}:${lineAt(text, offset)}: ${complaint}`);
   const document = parseDocument(rest, { merge: true, prettyErrors: false, stringKeys: true, logLevel: 'error' });
   const [error] = document.errors;
-  if (error) throw refuse(error.pos[0], syntaxComplaint(error, text));
+  if (error) {
+    const [near] = text.slice(error.pos[0], error.pos[0] + 40).split('\n');
+    const reason = error.code === 'MULTIPLE_DOCS' ? 'A second document starts' : error.message;
+    throw refuse(
+      error.pos[0],
+      `${reason}, at ${JSON.stringify(near.trim())}. Check the keys, spaces, brackets and quotes.`,
+    );
+  }
   if (text.length + aliasedSize(document.contents, new Map()) > LIMITS.scenarioBytes) {
     const limit = `${LIMITS.scenarioBytes / 1e6} MB`;
     throw refuse(0, `with its aliases expanded, the file passes the limit of ${limit}. Use fewer of them.`);
@@ -102,8 +113,9 @@ export function parseYaml(text: string, file: string, { lists, rest } = liftLong
     Seq(_, node) {
       if (!node.flow || !node.range || !node.items.every(isNumber)) return;
       const [start, end] = node.range;
-      const split = splitNumberComplaint(text.slice(start, end));
-      if (split) throw refuse(start + split.index, split.complaint);
+      const list = text.slice(start, end);
+      const split = list.includes(', ') && SPLIT_NUMBER.exec(list);
+      if (split) throw refuse(start + split.index, `${split[1]} could be one number or two. ${SPLIT_FIX}`);
       if (!lists.has(start)) return;
       node.toJSON = () => lists.get(start) as number[];
       restored++;

@@ -1,6 +1,6 @@
 import { show } from '../mistake.js';
 import { parseNumber } from '../numeric-text.js';
-import { DataMistake, type Row } from './rows.js';
+import { DataMistake, type Row, UNREADABLE } from './rows.js';
 
 export interface Column {
   name: string;
@@ -14,6 +14,8 @@ const COMMA_FIRST: Mark[] = [',', '.'];
 
 /** 1,234 and 1.234 are each a little over one in some countries, and over a thousand in others. */
 const AMBIGUOUS = /^[-+−]?[1-9]\d{0,2}[.,]\d{3} ?%?$/;
+const MISSING = /^(|na|#?n\/a|<na>|nan|null)$/i;
+const TRUTH = /^(true|false)$/i;
 const GROUPED = /^[-+]?[1-9]\d{0,2}([.,'’\s])\d{3}(?:\1\d{3})*(?!\d|\1)/;
 
 /** The cell's value if `mark` is its decimal mark. */
@@ -51,13 +53,19 @@ export class CellReader {
   label(row: Row, column: Column): string {
     const cell = row.cells[column.index];
     if (cell === '') throw badCell(row, column, 'every row needs one. Fill it in, or remove the row.');
-    if (cell.includes('\uFFFD'))
-      throw badCell(row, column, 'some of its letters are unreadable. Save the file as UTF-8.');
+    if (cell.includes('\uFFFD')) throw badCell(row, column, UNREADABLE);
     return cell.normalize();
   }
 
   number(row: Row, column: Column): number {
     return this.read(row, column, this.evident);
+  }
+
+  /** NaN for one that is missing. */
+  observation(row: Row, column: Column): number {
+    const cell = row.cells[column.index] ?? '';
+    if (MISSING.test(cell)) return Number.NaN;
+    return TRUTH.test(cell) ? Number(/^t/i.test(cell)) : this.number(row, column);
   }
 
   /** A cell such as 1,234 or 1.234 is taken only with the separator `trusted`. */
@@ -71,11 +79,9 @@ export class CellReader {
     const value = readWith(likely, cell) ?? (other && readWith(other, cell));
     // Adding 0 turns −0 into 0, as the JSON that reaches the workers would.
     if (value !== undefined) return value + 0;
-    throw badCell(
-      row,
-      column,
-      `it must be a number${this.declared ? `, with "${this.declared}" as its decimal mark` : ''}. Correct it, or remove the row.`,
-    );
+    const mark = this.declared ? `, with "${this.declared}" as its decimal mark` : '';
+    const rule = `it must be a number${mark}. Correct it, or remove the row.`;
+    throw badCell(row, column, cell.includes('\uFFFD') ? UNREADABLE : rule);
   }
 
   count(row: Row, column: Column): number {

@@ -1,84 +1,95 @@
 import { relative } from 'node:path';
+import { legacyHookDecode, normalizeEncoding } from '@exodus/bytes/encoding.js';
 import { InputError } from '../../errors.js';
 import type { Instances } from '../../experiment/experiment.js';
 import type { Arm, FamilyDefinition } from '../../rewards/family.js';
-import type { InputFiles } from '../input-files.js';
+import { sum } from '../arms.js';
+import { type InputFiles, withUnixLineEnds } from '../input-files.js';
 import { armCountFault, LIMITS } from '../limits.js';
-import { firstRepeat, itemsOf, Mistake, type Path, show } from '../mistake.js';
-import type { DataFile } from '../types.js';
-import { CellReader, type Column, evidentMark } from './cells.js';
+import { counted, Mistake, type Path, show } from '../mistake.js';
+import type { CheckedFile } from '../types.js';
+import { CellReader, evidentMark } from './cells.js';
 import { refuseLookalikes } from './labels.js';
-import { type Collector, type Layout, layoutOf } from './layouts.js';
-import { DataMistake } from './rows.js';
-import { bodyBatches, columnIndex, findHeader } from './table.js';
+import { checkLayout, type Layout, means, ratings, ratios } from './layouts.js';
+import { Observations } from './observations.js';
+import { DataMistake, UNREADABLE } from './rows.js';
+import { openTable, type Table } from './table.js';
 import { TotalsWatch } from './totals.js';
 
-/** By label, in order of first appearance. A file without `group` is one group, with an empty label. */
-type Groups = Map<string, { line: number; collector: Collector }>;
+/** A file without `group` is one group, with an empty label. */
+type Group = { label: string; line: number; items: Arm[] };
 
-async function readGroups(text: string, file: DataFile, layout: Layout, path: Path): Promise<Groups> {
-  const labels = (['group', 'arm'] as const).flatMap((key) => itemsOf<string>(file[key] ?? [], [...path, key]));
-  const wanted = [...layout.numbers, ...labels];
-  const header = await findHeader(text, wanted, file.path);
-  const columnOf = (name: string): Column => ({ name, index: columnIndex(name, header) });
-  const repeat = wanted[firstRepeat(wanted.map(([name]) => String(columnOf(name).index)))];
-  if (repeat) throw new Mistake(repeat[1], `is ${show(repeat[0])}, a column that is already in use. Name each once.`);
-  const columns = layout.numbers.map(([name]) => columnOf(name));
-  const [group, arm] = [file.group, file.arm].map((name) => (name === undefined ? undefined : columnOf(name)));
-
-  const groups: Groups = new Map();
-  const totals = file.verbatim ? undefined : new TotalsWatch(layout.ofCounts);
+/** In order of first appearance. */
+async function readGroups({ header, columns, batches }: Table, file: CheckedFile, layout: Layout): Promise<Group[]> {
+  const groups = new Map<string, Group>();
+  const totals = file.verbatim ? undefined : new TotalsWatch(layout.cell === 'count');
   let firstReader: CellReader | undefined;
-  for await (const rows of bodyBatches(text, header)) {
-    const sample = () => rows.flatMap(({ cells }) => columns.map(({ index }) => cells[index]));
+  for await (const rows of batches) {
+    const sample = () => rows.flatMap(({ cells }) => layout.columns.map(({ index }) => cells[index] ?? ''));
     firstReader ??= new CellReader(file.decimal, evidentMark(sample(), header.delimiter));
     const reader = firstReader;
     for (const row of rows) {
-      const numbers = columns.map((column) =>
-        layout.ofCounts ? reader.count(row, column) : reader.number(row, column),
-      );
+      const numbers = layout.columns.map((column) => reader[layout.cell](row, column));
       if (totals && !totals.isData(row, numbers)) continue;
-      const label = group ? reader.label(row, group) : '';
-      let found = groups.get(label);
-      if (!found) {
-        found = { line: row.line, collector: layout.collector() };
-        groups.set(label, found);
-      }
-      found.collector.add(row, numbers, columns, arm ? reader.label(row, arm) : '');
+      const label = file.group ? reader.label(row, columns.group[0]) : '';
+      if (!groups.has(label)) groups.set(label, { label, line: row.line, items: [] });
+      layout.add((groups.get(label) as Group).items, row, numbers, reader);
     }
   }
   totals?.finish();
-  if (file.group && !file.verbatim) refuseLookalikes(groups, file.group);
-  if (groups.size === 0) throw new DataMistake(header.line, 'there are no rows below the header. Add at least 2 arms.');
-  return groups;
+  if (file.group && !file.verbatim) refuseLookalikes(groups.values(), columns.group[0].name);
+  if (groups.size === 0) throw new DataMistake(header.line || 1, 'there are no rows of data. Add at least 2 arms.');
+  return [...groups.values()];
 }
 
-function instancesOf(groups: Groups, { group, mean }: DataFile): Instances {
-  const columnLabels = Array.isArray(mean) && mean.length > 1 ? mean : [];
+function instancesOf(groups: Group[], { group: [column], mean }: Table['columns'], layout: Layout): Instances {
   const arms: Arm[][] = [];
   const labels: string[] = [];
-  for (const [label, { line, collector }] of groups) {
-    collector.finish().forEach((instance, i) => {
+  for (const { label, line, items } of groups) {
+    layout.finish(items).forEach((instance, i) => {
       const fault = armCountFault(instance.length);
-      if (fault) throw new DataMistake(line, `${group ? `${group} ${show(label)}` : 'the file'} ${fault}`);
+      if (fault) throw new DataMistake(line, `${column ? `${column.name} ${show(label)}` : 'the file'} ${fault}`);
       arms.push(instance);
-      labels.push([label, columnLabels[i]].filter(Boolean).join('/'));
+      labels.push(mean.length > 1 ? [label, mean[i].name].filter(Boolean).join('/') : label);
     });
+    items.length = 0;
   }
   return { kind: 'listed', arms, ...(labels[0] !== '' && { labels }) };
 }
 
+function layoutOf({ columns }: Table, file: CheckedFile, family: FamilyDefinition): Layout {
+  if (file.reward) return new Observations(columns, family, file.verbatim);
+  if (file.counts) return ratings(columns, Object.values(file.counts));
+  return (file.mean ? means : ratios)(columns, family);
+}
+
 export async function readInstances(
-  file: DataFile,
+  file: CheckedFile,
   family: FamilyDefinition,
   files: InputFiles,
   path: Path,
 ): Promise<Instances> {
-  const layout = layoutOf(file, family, path);
+  const { encoding = 'utf-8' } = file;
+  checkLayout(file, family, path);
+  if (!normalizeEncoding(encoding))
+    throw new Mistake(
+      [...path, 'encoding'],
+      `is ${show(encoding)}; it must be a name such as windows-1252, utf-16le or shift_jis.`,
+    );
   const refuse = (reason: string) => new Mistake([...path, 'path'], `is ${show(file.path)}. ${reason}`);
-  const text = await files.readText(file.path, LIMITS.dataBytes, refuse);
+  // The "decode" of the WHATWG Encoding Standard, in which a byte-order mark outranks `encoding`.
+  const { text } = await files.read(file.path, LIMITS.dataBytes, refuse, (bytes) => legacyHookDecode(bytes, encoding));
+  if (text.includes('\0')) throw refuse(`It must be plain text, but ${UNREADABLE.replace('windows-1252', 'utf-16le')}`);
   try {
-    return instancesOf(await readGroups(text, file, layout, path), file);
+    const table = await openTable(`${withUnixLineEnds(text)}\n`, file, path);
+    const layout = layoutOf(table, file, family);
+    const instances = instancesOf(await readGroups(table, file, layout), table.columns, layout);
+    if (layout instanceof Observations && layout.skipped.length) {
+      const arms = layout.emptyArms ? `, and left out ${counted(layout.emptyArms, 'arm')} with no observation` : '';
+      files.countSkipped(file.path, layout.skipped);
+      files.notes.add(`Skipped ${counted(sum(layout.skipped), 'missing cell')} of ${file.path}${arms}.`);
+    }
+    return instances;
   } catch (error) {
     if (!(error instanceof DataMistake)) throw error;
     const location = files.locate(file.path);

@@ -6,18 +6,16 @@ const outline = (label: string): string =>
   label.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').replace(/\.$/, '');
 
 /** Refuses two labels that may be one, which would silently split an arm or a group. */
-export function refuseLookalikes(labels: Map<string, { line: number }>, column: string): void {
-  const seen = new Map<string, string>();
-  for (const [label, { line }] of labels) {
-    const key = outline(label);
+export function refuseLookalikes(labels: Iterable<{ label: string; line: number }>, column: string): void {
+  const seen = new Map<string, { label: string; line: number }>();
+  for (const found of labels) {
+    const key = outline(found.label);
     const earlier = seen.get(key);
     if (earlier !== undefined) {
       const fix = 'Spell them alike or, if they do differ, add verbatim: true under file.';
-      throw new DataMistake(
-        line,
-        `${column} is ${show(label)}, but ${show(earlier)} on line ${labels.get(earlier)?.line}. ${fix}`,
-      );
+      const clash = `${show(found.label)}, but ${show(earlier.label)} on line ${earlier.line}`;
+      throw new DataMistake(found.line, `${column} is ${clash}. ${fix}`);
     }
-    seen.set(key, label);
+    seen.set(key, found);
   }
 }

@@ -1,86 +1,77 @@
-import { listOf, Mistake, type Path, show, suggestion } from '../mistake.js';
+import { counted, firstRepeat, itemsOf, Mistake, type Path, show } from '../mistake.js';
+import type { CheckedFile } from '../types.js';
+import type { Column } from './cells.js';
+import { findHeader, type Header, numberedHeader, positionsOf, type Wanted, withRowNames } from './header.js';
 import { DataMistake, type Row, rowBatches } from './rows.js';
 
-/** A column that the scenario names, and where it does so. */
-export type WantedColumn = [name: string, path: Path];
+/** The keys that name columns. */
+const KEYS = ['trials', 'successes', 'mean', 'counts', 'reward', 'arm', 'group'] as const;
 
-export interface Header extends Row {
-  delimiter: string;
+export interface Table {
+  header: Header;
+  columns: Record<(typeof KEYS)[number], Column[]>;
+  /** The rows below the header, without blank ones. */
+  batches: AsyncGenerator<Row[]>;
 }
 
-/** Where nothing decides, as with one column, the comma comes last: it may be a decimal mark. */
-const DELIMITERS = ['\t', ';', ','];
-const MOST_TITLE_LINES = 100;
-
-/** NumPy puts # before a header. */
-const simplified = (name: string): string =>
-  name
-    .normalize()
-    .toLowerCase()
-    .replace(/^#/, '')
-    .replace(/[\s_-]+/g, ' ')
-    .trim();
-
-function positionsOf(name: string, { cells }: Row): number[] {
-  const where = (matches: (cell: string) => boolean) => cells.flatMap((cell, i) => (matches(cell) ? [i] : []));
-  const exact = where((cell) => cell === name);
-  return exact.length ? exact : where((cell) => simplified(cell) === simplified(name));
+/** The columns that a key names: each as itself, or a range as its two ends. */
+function spansOf(file: CheckedFile, key: (typeof KEYS)[number], path: Path): Wanted[][] {
+  if (key === 'counts') return Object.keys(file.counts ?? {}).map((name) => [[name, [...path, key, name]]]);
+  return itemsOf(file[key] ?? [], [...path, key]).map(([item, at]): Wanted[] =>
+    typeof item === 'string' ? [[item, at]] : (['from', 'to'] as const).map((end) => [item[end], [...at, end]]),
+  );
 }
 
-async function rowAt(text: string, delimiter: string, line: number): Promise<Header | undefined> {
-  try {
-    for await (const [row] of rowBatches(text, delimiter, line, 1)) return { ...row, delimiter };
-  } catch (error) {
-    // Quotes that are wrong for this delimiter, or in a title, only mean that this is not the header.
-    if (!(error instanceof DataMistake)) throw error;
-  }
-}
-
-/** The first row that names every wanted column, which settles both the delimiter and where the titles end. */
-export async function findHeader(text: string, wanted: WantedColumn[], file: string): Promise<Header> {
-  let best = { header: { cells: [], line: 1, delimiter: ',' } as Header, found: 0, words: 0 };
-  for (let line = 1; line <= MOST_TITLE_LINES; line++) {
-    for (const delimiter of DELIMITERS) {
-      const header = await rowAt(text, delimiter, line);
-      if (!header) continue;
-      const found = wanted.filter(([name]) => positionsOf(name, header).length > 0).length;
-      const words = header.cells.filter((cell) => /\p{L}/u.test(cell)).length;
-      if (found > best.found || (found === best.found && words > best.words)) best = { header, found, words };
-    }
-    if (best.found === wanted.length) return best.header;
-  }
-  const [name, path] = wanted.find(([name]) => positionsOf(name, best.header).length === 0) as WantedColumn;
-  const names = best.header.cells.filter(Boolean);
-  const hint = names.length
-    ? `${suggestion(name, names)} Line ${best.header.line} has ${listOf(names.slice(0, 30).map(show), 'and')}.`
-    : ' It needs a header row that names its columns.';
-  throw new Mistake(path, `is ${show(name)}, but ${file} has no such column.${hint}`);
-}
-
-export function columnIndex(name: string, header: Header): number {
-  const [index, second] = positionsOf(name, header);
-  if (second !== undefined)
+function columnsIn(span: Wanted[], header: Header): (Column & { path: Path })[] {
+  const [first, last = first] = span.map(([name]) => {
+    const [index, second] = positionsOf(name, header);
+    if (second === undefined) return index;
     throw new DataMistake(header.line, `two columns are named ${show(name)}. Rename one of them.`);
-  return index;
+  });
+  const [[name, path]] = span;
+  if (first > last) throw new Mistake(path, `is ${show(name)}, which comes after ${show(span[1][0])}. Swap the two.`);
+  const nameOf = (cell: string) => (header.line && cell ? cell : `column ${cell}`.trim());
+  return header.cells
+    .slice(first, last + 1)
+    .map((cell, i) => ({ name: span[1] || !header.line ? nameOf(cell) : name, index: first + i, path }));
 }
 
-/** The rows below the header, without blank ones. A row of another width has its cells under the wrong names. */
-export async function* bodyBatches(text: string, header: Header): AsyncGenerator<Row[]> {
-  const width = header.cells.findLastIndex(Boolean) + 1;
-  for await (const batch of rowBatches(text, header.delimiter, header.line)) {
+/** A row of another width has its cells under the wrong names. It may have from `least` to `most` cells. */
+async function* body(text: string, header: Header, least: number, most: number): AsyncGenerator<Row[]> {
+  for await (const batch of rowBatches(text, header.delimiter, Math.max(header.line, 1))) {
     const rows = batch.filter(({ cells, line }) => line > header.line && cells.some(Boolean));
     for (const { cells, line } of rows) {
-      const short = cells.length < width;
-      if (!short && (cells.length <= header.cells.length || cells.findLastIndex(Boolean) < width)) continue;
+      const short = cells.length < least;
+      if (!short && (cells.length <= header.cells.length || cells.findLastIndex(Boolean) < most)) continue;
       const fix = short
         ? 'Complete the row, or remove it if it is a note.'
         : `Put quotes round any cell that holds ${show(header.delimiter)}.`;
-      const count = `${cells.length} cell${cells.length === 1 ? '' : 's'}`;
-      throw new DataMistake(
-        line,
-        `the row that starts ${show(cells[0])} has ${count}, but the header has ${width}. ${fix}`,
-      );
+      const count = `${counted(cells.length, 'cell')}, but the table has ${counted(most, 'column')}`;
+      throw new DataMistake(line, `the row that starts ${show(cells[0])} has ${count}. ${fix}`);
     }
     if (rows.length) yield rows;
   }
+}
+
+export async function openTable(text: string, file: CheckedFile, path: Path): Promise<Table> {
+  const spans = KEYS.map((key) => spansOf(file, key, path));
+  const wanted = spans.flat(2) as Wanted[];
+  const ragged = spansOf(file, 'reward', path).flat().length > 1;
+  const numbered = file.header === false;
+  const header = numbered
+    ? await numberedHeader(text, wanted, file, ragged)
+    : await withRowNames(text, await findHeader(text, wanted, file));
+  const found = spans.map((ofKey) => ofKey.flatMap((span) => columnsIn(span, header)));
+  const all = found.flat();
+  const repeat = all[firstRepeat(all.map(({ index }) => String(index)))];
+  if (repeat)
+    throw new Mistake(repeat.path, `takes ${show(repeat.name)}, a column that is already in use. Name each once.`);
+  const columns = Object.fromEntries(KEYS.map((key, i) => [key, found[i] as Column[]])) as Table['columns'];
+
+  // Arms with different numbers of observations leave rows that end early, which between spaces would not show where.
+  const width = header.cells.findLastIndex(Boolean) + 1;
+  const observed = new Set(ragged && header.delimiter !== ' ' ? columns.reward.map(({ index }) => index) : []);
+  let least = width;
+  while (observed.has(least - 1)) least--;
+  return { header, columns, batches: body(text, header, least, width) };
 }

@@ -31,7 +31,7 @@ export class TotalsWatch {
       if (this.rows >= 2 && numbers.every((value, i) => isClose(value, this.sums[i]))) return false;
       throw labelled(row, label);
     }
-    for (let i = 0; i < numbers.length; i++) this.sums[i] = (this.sums[i] ?? 0) + numbers[i];
+    for (let i = 0; i < numbers.length; i++) this.sums[i] = (this.sums[i] ?? 0) + (numbers[i] || 0);
     this.rows++;
     this.above = this.last;
     this.last = row;
