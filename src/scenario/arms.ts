@@ -1,6 +1,7 @@
+import { total } from '../math/logs.js';
 import type { Arm, Categories, FamilyDefinition } from '../rewards/family.js';
 import { checkArmCount } from './limits.js';
-import { Mistake, type Path } from './mistake.js';
+import { Mistake, type Path, show } from './mistake.js';
 import { isRange, sweepValues } from './sweep.js';
 import type { CheckedEntry } from './types.js';
 
@@ -24,10 +25,7 @@ export function listedMeans(means: NonNullable<CheckedEntry['means']>, family: F
     for (const end of ['from', 'to'] as const) checkMean(family, means[end], [...path, end]);
     return sweepValues(means, path);
   }
-  checkArmCount(
-    means.reduce<number>((count, item) => count + (typeof item === 'number' ? 1 : item.times), 0),
-    path,
-  );
+  checkArmCount(total(means.map((item) => (typeof item === 'number' ? 1 : item.times))), path);
   const arms: number[] = [];
   means.forEach((item, i) => {
     const { mean, times } = typeof item === 'number' ? { mean: item, times: 1 } : item;
@@ -40,23 +38,22 @@ export function listedMeans(means: NonNullable<CheckedEntry['means']>, family: F
 /** Gaussian arms with a σ each. Equal ones are just that σ. */
 export function withSigmas(means: number[], sigmas: readonly number[] | undefined, path: Path): Arm[] {
   if (sigmas && sigmas.length !== means.length)
-    throw new Mistake(
-      path,
-      `is a list of ${sigmas.length}; it needs one σ for each of the ${means.length} arms, or one number.`,
-    );
+    throw new Mistake(path, `is ${show(sigmas)}; it must be one number, or one for each of the ${means.length} arms.`);
   return sigmas?.some((sigma) => sigma !== sigmas[0]) ? means.map((mean, i) => ({ mean, sigma: sigmas[i] })) : means;
 }
 
-export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
-
 /** The law that gives each value its share of the weights. Values may repeat, and weights may be 0. */
-export function categoriesOf(values: readonly number[], weights: readonly number[], total = sum(weights)): Categories {
+export function categoriesOf(
+  values: readonly number[],
+  weights: readonly number[],
+  whole = total(weights),
+): Categories {
   const merged = new Map<number, number>();
   values.forEach((value, i) => {
     if (weights[i] > 0) merged.set(value, (merged.get(value) ?? 0) + weights[i]);
   });
   const ascending = [...merged.keys()].sort((a, b) => a - b);
-  return { values: ascending, probabilities: ascending.map((value) => (merged.get(value) as number) / total) };
+  return { values: ascending, probabilities: ascending.map((value) => (merged.get(value) as number) / whole) };
 }
 
 export function listedCategories({ values, probabilities = [] }: CheckedEntry, path: Path): Categories[] {
@@ -68,10 +65,10 @@ export function listedCategories({ values, probabilities = [] }: CheckedEntry, p
     if (weights.length !== values.length) {
       throw new Mistake(at, `has ${weights.length} numbers; it needs one for each of the ${values.length} values.`);
     }
-    const total = sum(weights);
-    const excess = Math.abs(total - 1);
+    const sum = total(weights);
+    const excess = Math.abs(sum - 1);
     // Thirds typed as 0.333 pass, and are rescaled. Numbers that add to 1 on paper are kept as typed.
-    if (excess > 1.001e-3) throw new Mistake(at, `adds up to ${Number(total.toPrecision(12))}; it must add up to 1.`);
-    return categoriesOf(values, weights, excess < 1e-15 ? 1 : total);
+    if (excess > 1.001e-3) throw new Mistake(at, `adds up to ${Number(sum.toPrecision(12))}; it must add up to 1.`);
+    return categoriesOf(values, weights, excess < 1e-15 ? 1 : sum);
   });
 }

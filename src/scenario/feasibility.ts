@@ -1,7 +1,7 @@
 import { describeRow, type Experiment, instanceCount, type Row, rowAt, rowCount } from '../experiment/experiment.js';
 import { refusal } from '../experiment/feasible.js';
+import { total } from '../math/logs.js';
 import type { ChosenAlgorithm } from './algorithms.js';
-import { sum } from './arms.js';
 import { LIMITS, showLimit } from './limits.js';
 import { Mistake, type Path } from './mistake.js';
 import type { ResolvedEntry } from './sources.js';
@@ -15,15 +15,13 @@ export function checkRowCount({ instances, regret, pac }: CheckedScenario): void
   const rowsOf = ({ one_best, random, worst, budgets }: CheckedEntry) =>
     size((one_best ?? random ?? worst)?.arms, one_best?.gap) *
     (pacRows + (regret ? size([regret.algorithms].flat(), budgets ?? regret.budgets ?? regret.budgets_per_arm) : 0));
-  checkRowLimit(sum(instances.map(rowsOf)));
+  checkRowLimit(total(instances.map(rowsOf)));
 }
 
 function checkRowLimit(rows: number): void {
-  if (rows <= LIMITS.rows) return;
-  throw new Mistake(
-    [],
-    `asks for ${rows} rows; the limit is ${showLimit(LIMITS.rows)}. Sweep fewer values, or split it.`,
-  );
+  const fix = 'Sweep fewer values, or split it.';
+  if (rows > LIMITS.rows)
+    throw new Mistake([], `asks for ${rows} rows; the limit is ${showLimit(LIMITS.rows)}. ${fix}`);
 }
 
 export function checkLineCount(experiment: Experiment): void {
@@ -31,14 +29,11 @@ export function checkLineCount(experiment: Experiment): void {
   // An entry of algorithms may have become several since the rows were first counted.
   checkRowLimit(rowCount(experiment));
   if (!perInstance && !perReplicate) return;
-  const pairs = sum(sources.map((source) => rowCount({ ...experiment, sources: [source] }) * instanceCount(source)));
-  const refuseOver = (key: string, lines: number, of: string) => {
-    const fix = `the limit is ${showLimit(LIMITS.lines)}. Turn it off, or use fewer ${of} or rows.`;
-    if (lines > LIMITS.lines) throw new Mistake([key], `asks for ${lines} lines; ${fix}`);
-  };
-  if (perInstance) refuseOver('per_instance', pairs, 'instances');
-  if (perReplicate)
-    refuseOver('per_replicate', pairs * ('replicates' in sizing ? sizing.replicates : 1), 'replicates, instances');
+  const pairs = total(sources.map((source) => rowCount({ ...experiment, sources: [source] }) * instanceCount(source)));
+  const lines = pairs * (perReplicate && 'replicates' in sizing ? sizing.replicates : 1);
+  const [key, fewer] = lines > pairs || !perInstance ? ['per_replicate', 'replicates'] : ['per_instance', 'instances'];
+  const fix = `the limit is ${showLimit(LIMITS.lines)}. Turn it off, or use fewer ${fewer} or rows.`;
+  if (lines > LIMITS.lines) throw new Mistake([key], `asks for ${lines} lines; ${fix}`);
 }
 
 function placeOfBudget({ budget, budgetPerArm }: Row, { regret, instances }: CheckedScenario, entry: number): Path {

@@ -2,6 +2,8 @@ import { createHash } from 'node:crypto';
 import { readFile, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { messageOf } from '../errors.js';
+import { total } from '../math/logs.js';
+import { counted } from './mistake.js';
 
 export interface Input {
   path: string;
@@ -15,7 +17,6 @@ export const sha256 = (content: string | Uint8Array): string => createHash('sha2
 const REASONS: Record<string, string> = {
   ENOENT: 'there is no such file. Check the path.',
   EISDIR: 'it is a folder. Name a file in it.',
-  EACCES: 'you lack permission to read it.',
 };
 
 type Refuse = (reason: string) => Error;
@@ -33,13 +34,16 @@ export class InputFiles {
 
   get inputs(): Input[] {
     return Array.from(this.hashes, ([path, sha256]) => {
-      const skipped = this.skipped.get(path)?.reduce((a, b) => a + b, 0);
+      const skipped = total(Object.values(this.skipped.get(path) ?? []));
       return { path, sha256, ...(skipped && { skipped_cells: skipped }) };
     });
   }
 
-  countSkipped(path: string, byColumn: number[]): void {
+  noteMissing(path: string, byColumn: number[], emptyArms: number): void {
+    if (byColumn.length === 0) return;
     this.skipped.set(this.locate(path), Object.assign(this.skipped.get(this.locate(path)) ?? [], byColumn));
+    const arms = emptyArms ? `, and left out ${counted(emptyArms, 'arm')} with no observation` : '';
+    this.notes.add(`Skipped ${counted(total(Object.values(byColumn)), 'missing cell')} of ${path}${arms}.`);
   }
 
   locate(path: string): string {

@@ -1,4 +1,5 @@
-import { TEXT_KEYS } from './text-keys.js';
+/** Keys that hold names, which a parser would turn from 007 into 7 and from 1.10 into 1.1. */
+export const TEXT_KEYS = new Set<unknown>('seed name label path mean successes trials arm reward group'.split(' '));
 
 /** A string and, if it is a key, its colon and any number after that. */
 const STRING = /"([^"\\]*(?:\\.[^"\\]*)*)"(\s*:\s*(-?\d[\d.e+-]*)?)?/gi;

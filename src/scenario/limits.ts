@@ -6,6 +6,7 @@ export const LIMITS = {
   instances: 1e8,
   rows: 1e6,
   lines: 1e7,
+  aliases: 1e6,
   scenarioBytes: 10e6,
   dataBytes: 256e6,
 } as const;

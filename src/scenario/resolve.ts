@@ -37,12 +37,8 @@ function sizingOf({ replicates, precision, max_replicates: maxReplicates }: Chec
 async function resolveEntries({ instances }: CheckedScenario, files: InputFiles): Promise<ResolvedEntry[]> {
   const names = instances.map(nameOf);
   const repeat = firstRepeat(names);
-  if (repeat >= 0) {
-    throw new Mistake(
-      ['instances', repeat, 'name'],
-      `is ${show(names[repeat])}, like an earlier entry's. Give each its own name.`,
-    );
-  }
+  if (repeat >= 0)
+    throw new Mistake(['instances', repeat, 'name'], `is ${show(names[repeat])}, like an earlier entry's. Change one.`);
   const entries: ResolvedEntry[] = [];
   for (const [i, entry] of instances.entries()) entries.push(await resolveEntry(entry, files, ['instances', i]));
   return entries;

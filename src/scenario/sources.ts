@@ -3,7 +3,7 @@ import { oneBestMeans } from '../experiment/one-best.js';
 import { greatest } from '../math/logs.js';
 import type { Options } from '../options.js';
 import type { Categories, FamilyDefinition, FamilySpec } from '../rewards/family.js';
-import { families } from '../rewards/index.js';
+import { definitionOf, families } from '../rewards/index.js';
 import { checkMean, listedCategories, listedMeans, meanFault, withSigmas } from './arms.js';
 import { check, checkOptions, optionsOf } from './check.js';
 import { list, positive } from './fields.js';
@@ -28,53 +28,34 @@ export const foreignKeys = (family: FamilyDefinition): readonly string[] =>
   family.means ? KEYS_FOR_CATEGORIES : KEYS_FOR_MEANS;
 
 function familyOptions(entry: CheckedEntry, family: FamilyDefinition, path: Path): Options {
-  const takes = ({ options = {} }: FamilyDefinition, key: string) => Object.hasOwn(options, key);
-  const given = optionsOf(
-    entry,
-    COMMON_KEYS.filter((key) => !foreignKeys(family).includes(key)),
-  );
-  const stray = Object.keys(given).find((key) => !takes(family, key));
-  if (stray === undefined) return checkOptions(family.options, given, path);
-  const owners = families
-    .filter((other) => takes(other, stray) || (COMMON_KEYS.includes(stray) && !foreignKeys(other).includes(stray)))
-    .map(({ name }) => name);
-  const complaint = owners.length
-    ? `does not apply to the ${family.name} family. Remove it, or set family to ${listOf(owners)}.`
-    : unknownKey(stray, [...COMMON_KEYS, ...Object.keys(family.options ?? {})]);
-  throw new Mistake([...path, stray], complaint);
+  const keysOf = (of: FamilyDefinition) =>
+    [...COMMON_KEYS, ...Object.keys(of.options ?? {})].filter((key) => !foreignKeys(of).includes(key));
+  const [stray] = Object.keys(optionsOf(entry, keysOf(family)));
+  if (stray === undefined) return checkOptions(family.options, optionsOf(entry, COMMON_KEYS), path);
+  const owners = listOf(families.filter((other) => keysOf(other).includes(stray)).map(({ name }) => name));
+  const foreign = `does not apply to the ${family.name} family. Remove it, or set family to ${owners}.`;
+  throw new Mistake([...path, stray], owners ? foreign : unknownKey(stray, keysOf(family)));
 }
 
-/** `family` says which ends are legal. */
-function checkEnds({ low, high }: { low: number; high: number }, family: FamilyDefinition, path: Path): void {
-  checkMean(family, low, [...path, 'low']);
-  checkMean(family, high, [...path, 'high']);
+type Given<Key extends keyof CheckedEntry> = NonNullable<CheckedEntry[Key]>;
+
+/** Instances whose means are drawn from a range, or sought in it. */
+function rangedInstances(given: Given<'random' | 'worst'>, family: FamilyDefinition, path: Path): Instances[] {
+  const { low, high, best } = { best: undefined, ...given };
+  // A search stays inside an open range, so it may name the ends.
+  const legal = 'maximize' in given && family.means ? { ...family, means: { ...family.means, open: false } } : family;
+  for (const [key, mean] of Object.entries({ low, high, best }))
+    if (mean !== undefined) checkMean(legal, mean, [...path, key]);
   if (low >= high) throw new Mistake([...path, 'low'], `is ${low}; it must be below high, which is ${high}.`);
+  return sweepCounts(given.arms, [...path, 'arms']).map((arms) =>
+    'maximize' in given
+      ? { kind: 'worst', arms, low, high, maximize: given.maximize }
+      : { kind: 'random', count: given.instances, arms, low, high, ...(best !== undefined && { best }) },
+  );
 }
 
-function randomInstances(
-  random: NonNullable<CheckedEntry['random']>,
-  family: FamilyDefinition,
-  path: Path,
-): Instances[] {
-  const { instances: count, low, high, best } = random;
-  checkEnds(random, family, path);
-  if (best !== undefined) checkMean(family, best, [...path, 'best']);
-  const drawn = { kind: 'random', count, low, high, ...(best !== undefined && { best }) } as const;
-  return sweepCounts(random.arms, [...path, 'arms']).map((arms) => ({ ...drawn, arms }));
-}
-
-function worstInstances(worst: NonNullable<CheckedEntry['worst']>, family: FamilyDefinition, path: Path): Instances[] {
-  // The search stays inside an open range, so its ends may be named.
-  checkEnds(worst, { ...family, means: family.means && { ...family.means, open: false } }, path);
-  return sweepCounts(worst.arms, [...path, 'arms']).map((arms) => ({ kind: 'worst', ...worst, arms }));
-}
-
-function oneBestInstances(
-  { arms, gap, best }: NonNullable<CheckedEntry['one_best']>,
-  family: FamilyDefinition,
-  spec: FamilySpec,
-  path: Path,
-): Instances[] {
+function oneBestInstances({ arms, gap, best }: Given<'one_best'>, spec: FamilySpec, path: Path): Instances[] {
+  const family = definitionOf(spec);
   if (best !== undefined) checkMean(family, best, [...path, 'best']);
   else if (family.centre === undefined) {
     throw new Mistake([...path, 'best'], `is missing; the ${family.name} family needs the mean of the best arm.`);
@@ -97,11 +78,13 @@ function oneBestInstances(
 function rewardRange({ values, file }: CheckedEntry, instances: Instances, path: Path): Options {
   const declared = values ?? (file?.counts && Object.values(file.counts));
   let [low, high] = [Infinity, -Infinity];
-  const widen = (reward: number) => ([low, high] = [Math.min(low, reward), Math.max(high, reward)]);
+  const widen = (reward: number) => {
+    low = Math.min(low, reward);
+    high = Math.max(high, reward);
+  };
   if (declared) declared.forEach(widen);
-  else if (instances.kind === 'listed') {
-    for (const arms of instances.arms) for (const arm of arms) (arm as Categories).values.forEach(widen);
-  }
+  else
+    for (const arms of (instances as { arms: Categories[][] }).arms) for (const arm of arms) arm.values.forEach(widen);
   if (low === high) throw new Mistake(path, `has no reward other than ${low}; it needs at least two different ones.`);
   return { low, high };
 }
@@ -113,13 +96,8 @@ function sigmasOf({ family, sigma, means }: CheckedEntry, path: Path): readonly 
   throw new Mistake([...path, 'sigma'], 'is a list, which goes only with means. Give one number for all arms.');
 }
 
-async function instancesOf(
-  entry: CheckedEntry,
-  family: FamilyDefinition,
-  spec: FamilySpec,
-  files: InputFiles,
-  path: Path,
-): Promise<Instances[]> {
+async function instancesOf(entry: CheckedEntry, spec: FamilySpec, files: InputFiles, path: Path): Promise<Instances[]> {
+  const family = definitionOf(spec);
   const key = onlyKey(entry, family.means ? [...KEYS_FOR_MEANS, 'file'] : ['probabilities', 'file'], path);
   const at = [...path, key];
   if (entry.means) {
@@ -127,9 +105,8 @@ async function instancesOf(
     if (typeof arms[0] === 'object') spec.unequalSpread = true;
     return [{ kind: 'listed', arms: [arms] }];
   }
-  if (entry.random) return randomInstances(entry.random, family, at);
-  if (entry.worst) return worstInstances(entry.worst, family, at);
-  if (entry.one_best) return oneBestInstances(entry.one_best, family, spec, at);
+  if (key === 'random' || key === 'worst') return rangedInstances(entry[key] as Given<typeof key>, family, at);
+  if (entry.one_best) return oneBestInstances(entry.one_best, spec, at);
   if (!entry.file) return [{ kind: 'listed', arms: [listedCategories(entry, path)] }];
   onlyKey(entry, ['file', 'values'], path);
   const { readInstances } = await import('./data/instances.js');
@@ -143,14 +120,10 @@ export async function resolveEntry(entry: CheckedEntry, files: InputFiles, path:
   const sigmas = sigmasOf(entry, path);
   const options = familyOptions(sigmas ? { ...entry, sigma: greatest(sigmas) } : entry, family, path);
   const minimize = entry.minimize ?? entry.file?.minimize ?? false;
-  if (minimize !== (entry.file?.minimize ?? minimize)) {
-    throw new Mistake(
-      [...path, 'file', 'minimize'],
-      `is ${!minimize}, but the entry says ${minimize}. Remove one of them.`,
-    );
-  }
+  if (entry.file?.minimize === !minimize)
+    throw new Mistake([...path, 'file', 'minimize'], `is ${!minimize}, unlike the entry's. Remove one of them.`);
   const spec: FamilySpec = { name: family.name, options, minimize };
-  const all = await instancesOf(entry, family, spec, files, path);
+  const all = await instancesOf(entry, spec, files, path);
   if (!family.means) spec.options = { ...options, ...rewardRange(entry, all[0], path) };
   const name = nameOf(entry);
   const budgets = entry.budgets && sweepCounts(entry.budgets, [...path, 'budgets']);

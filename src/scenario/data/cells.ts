@@ -9,9 +9,6 @@ export interface Column {
 
 type Mark = '.' | ',';
 
-const POINT_FIRST: Mark[] = ['.', ','];
-const COMMA_FIRST: Mark[] = [',', '.'];
-
 /** 1,234 and 1.234 are each a little over one in some countries, and over a thousand in others. */
 const AMBIGUOUS = /^[-+−]?[1-9]\d{0,2}[.,]\d{3} ?%?$/;
 const MISSING = /^(|na|#?n\/a|<na>|nan|null)$/i;
@@ -75,12 +72,11 @@ export class CellReader {
       const fix = 'Add decimal: "." or decimal: "," under file, to say which is the decimal mark.';
       throw badCell(row, column, `that is ambiguous, since the mark may separate decimals or thousands. ${fix}`);
     }
-    const [likely, other] = this.declared ? [this.declared] : this.evident === ',' ? COMMA_FIRST : POINT_FIRST;
-    const value = readWith(likely, cell) ?? (other && readWith(other, cell));
+    const mark = this.declared ?? this.evident ?? '.';
+    const value = readWith(mark, cell) ?? (this.declared ? undefined : readWith(mark === '.' ? ',' : '.', cell));
     // Adding 0 turns −0 into 0, as the JSON that reaches the workers would.
     if (value !== undefined) return value + 0;
-    const mark = this.declared ? `, with "${this.declared}" as its decimal mark` : '';
-    const rule = `it must be a number${mark}. Correct it, or remove the row.`;
+    const rule = `it must be a number${this.declared ? `, with "${mark}" as its decimal mark` : ''}. Correct or remove it.`;
     throw badCell(row, column, cell.includes('\uFFFD') ? UNREADABLE : rule);
   }
 

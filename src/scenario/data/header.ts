@@ -17,19 +17,17 @@ const MOST_NAMES_SHOWN = 30;
 const POSITION = /^[1-9]\d{0,5}$/;
 const NO_HEADER = 'If no row names the columns, add header: false under file, and number them from 1.';
 
-/** NumPy puts # before a header. */
-const simplified = (name: string): string =>
-  name
-    .normalize()
-    .toLowerCase()
-    .replace(/^#|[\s_-]+/g, ' ')
-    .trim();
+/** Without case and spacing, or the # that NumPy puts before a header. */
+const simplified = (name: string): string => name.toLowerCase().replace(/^#|[\s_-]+/g, ' ');
 
 export function positionsOf(name: string, { cells }: Row): number[] {
   const where = (matches: (cell: string) => boolean) => cells.flatMap((cell, i) => (matches(cell) ? [i] : []));
   const exact = where((cell) => cell === name);
-  return exact.length ? exact : where((cell) => simplified(cell) === simplified(name));
+  const plain = simplified(name).normalize().trim();
+  return exact.length ? exact : where((cell) => simplified(cell).normalize().trim() === plain);
 }
+
+const isNumeric = (cell: string): boolean => /^[\d.]+$/.test(cell);
 
 async function rowAt(text: string, delimiter: string, line: number): Promise<Header> {
   try {
@@ -53,43 +51,40 @@ async function* candidates(text: string): AsyncGenerator<Header> {
 
 /** Whether a row that holds the wanted numbers is a header such as `film,1,2,3`, and not data. */
 function countsUp({ cells }: Row, { arm, group, trials }: CheckedFile): boolean {
-  const numbers = cells
-    .filter((cell) => /^\d+$/.test(cell))
-    .map(Number)
-    .sort((a, b) => a - b);
+  const numbers = Float64Array.from(cells.filter(isNumeric), Number).sort();
   const inOrder = numbers.length > 1 && numbers[0] <= 1 && numbers.every((value, i) => value === numbers[0] + i);
   return inOrder && cells.length > 2 && !(arm ?? group ?? trials);
 }
 
-/** The first row that names every wanted column, which settles both the delimiter and where the titles end. */
-export async function findHeader(text: string, wanted: Wanted[], file: CheckedFile): Promise<Header> {
-  let best = { header: { cells: [], line: 1, delimiter: ',' } as Header, score: 0 };
-  let firstOfTable = Infinity;
-  for await (const header of candidates(text)) {
-    const { cells, line } = header;
-    const found = wanted.filter(([name]) => positionsOf(name, header).length > 0).length;
-    const words = cells.filter((cell) => /\p{L}/u.test(cell)).length;
-    const score = found + (header.delimiter === ' ' && !found ? 0 : words / (words + 1));
-    if (best.score >= wanted.length && line !== best.header.line) break;
-    if (score > best.score) best = { header, score };
-    if (cells.filter((cell) => /^[\d.]+$/.test(cell)).length && cells.length > 1)
-      firstOfTable = Math.min(firstOfTable, line);
-  }
-  const { header } = best;
-  const absent = wanted.find(([name]) => positionsOf(name, header).length === 0);
-  const byNumber = !file.header && wanted.every(([name]) => POSITION.test(name) && +name <= header.cells.length + 1);
-  if (!absent && (!byNumber || (header.line <= firstOfTable && countsUp(header, file)))) return header;
-  if (!absent)
-    throw new DataMistake(
-      header.line,
-      `this row may be data. If it is the header, add header: true under file. ${NO_HEADER}`,
-    );
-  const names = header.cells.filter(Boolean);
+function noSuchColumn([name, path]: Wanted, { cells, line }: Row, file: string): Mistake {
+  const names = cells.filter(Boolean);
   const more = names.length > MOST_NAMES_SHOWN ? [`${names.length - MOST_NAMES_SHOWN} more`] : [];
   const shown = listOf([...names.slice(0, MOST_NAMES_SHOWN).map(show), ...more], 'and');
-  const seen = names.length ? `${suggestion(absent[0], names)} Line ${header.line} has ${shown}.` : '';
+  const seen = names.length ? `${suggestion(name, names)} Line ${line} has ${shown}.` : '';
   const fix = names.join().includes('\uFFFD') ? `There, ${UNREADABLE}` : NO_HEADER;
-  throw new Mistake(absent[1], `is ${show(absent[0])}, but ${file.path} has no such column.${seen} ${fix}`);
+  return new Mistake(path, `is ${show(name)}, but ${file} has no such column.${seen} ${fix}`);
+}
+
+/** The first row that names every wanted column, which settles both the delimiter and where the titles end. */
+export async function findHeader(text: string, wanted: Wanted[], file: CheckedFile): Promise<Header> {
+  let [header, best, firstWithNumbers]: [Header, number, number] = [
+    { cells: [], line: 1, delimiter: ',' },
+    0,
+    Infinity,
+  ];
+  for await (const row of candidates(text)) {
+    if (best >= wanted.length && row.line !== header.line) break;
+    const found = wanted.filter(([name]) => positionsOf(name, row).length > 0).length;
+    // Between rows that have as many of the names, the one with more words wins.
+    const words = row.delimiter === ' ' && !found ? 0 : row.cells.filter((cell) => /\p{L}/u.test(cell)).length;
+    if (found + words / (words + 1) > best) [header, best] = [row, found + words / (words + 1)];
+    if (row.cells.length > 1 && row.cells.some(isNumeric)) firstWithNumbers = Math.min(firstWithNumbers, row.line);
+  }
+  const absent = wanted.find(([name]) => positionsOf(name, header).length === 0);
+  if (absent) throw noSuchColumn(absent, header, file.path);
+  const byNumber = !file.header && wanted.every(([name]) => POSITION.test(name) && +name <= header.cells.length);
+  if (!byNumber || (header.line <= firstWithNumbers && countsUp(header, file))) return header;
+  throw new DataMistake(header.line, `this row may be data. ${NO_HEADER} If it is the header, add header: true.`);
 }
 
 /** R's write.table starts each row with its name, quoted or else counted from 1, and has no header cell for that. */
@@ -97,26 +92,20 @@ export async function withRowNames(text: string, header: Header): Promise<Header
   const { cells, delimiter, line } = header;
   const first = (await rowAt(text, delimiter, line + 1)).cells;
   const isQuoted = [line, line + 1].every((at) => text[offsetOfLine(text, at)] === '"');
-  const named =
-    first.length === cells.length + 1 && first.at(-1) && (isQuoted || (delimiter !== ',' && first[0] === '1'));
-  return named ? { ...header, cells: ['row.names', ...cells] } : header;
+  const isNamed = first.length === cells.length + 1 && (isQuoted || (delimiter !== ',' && first[0] === '1'));
+  return isNamed && first.at(-1) ? { ...header, cells: ['row.names', ...cells] } : header;
 }
 
 /** For `header: false`. With `ragged`, the first row may be shorter than others. */
-export async function numberedHeader(
-  text: string,
-  wanted: Wanted[],
-  file: CheckedFile,
-  ragged: boolean,
-): Promise<Header> {
+export async function numberedHeader(text: string, wanted: Wanted[], { decimal }: CheckedFile, ragged: boolean) {
   const line = text.slice(0, text.search(/[^\s,;]/)).split('\n').length;
   const rows = await Promise.all([...DELIMITERS, ' '].map((delimiter) => rowAt(text, delimiter, line)));
   const last = wanted.reduce((most, [name]) => Math.max(most, POSITION.test(name) ? +name : 0), 0);
   const mayBeDecimal = last === 1 && /^-?\d+,\d+$/.test(rows[0].cells.join('\t'));
-  if (mayBeDecimal && !file.decimal)
+  if (mayBeDecimal && !decimal)
     throw new DataMistake(line, 'this may be one number or two. Add decimal: "," under file for one, or "." for two.');
   const split = rows.find(({ cells }) => cells.length > 1);
-  const { cells, delimiter } = (mayBeDecimal && file.decimal === ',' ? undefined : split) ?? rows[0];
+  const { cells, delimiter } = (mayBeDecimal && decimal === ',' ? undefined : split) ?? rows[0];
   const width = ragged ? Math.max(last, cells.length) : cells.length;
   const bad = wanted.find(([name]) => !POSITION.test(name) || +name > width);
   if (bad) throw new Mistake(bad[1], `is ${show(bad[0])}; with header: false it must be a number from 1 to ${width}.`);

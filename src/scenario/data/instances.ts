@@ -3,16 +3,15 @@ import { legacyHookDecode, normalizeEncoding } from '@exodus/bytes/encoding.js';
 import { InputError } from '../../errors.js';
 import type { Instances } from '../../experiment/experiment.js';
 import type { Arm, FamilyDefinition } from '../../rewards/family.js';
-import { sum } from '../arms.js';
 import { type InputFiles, withUnixLineEnds } from '../input-files.js';
 import { armCountFault, LIMITS } from '../limits.js';
-import { counted, Mistake, type Path, show } from '../mistake.js';
+import { Mistake, type Path, show } from '../mistake.js';
 import type { CheckedFile } from '../types.js';
 import { CellReader, evidentMark } from './cells.js';
 import { refuseLookalikes } from './labels.js';
 import { checkLayout, type Layout, means, ratings, ratios } from './layouts.js';
-import { Observations } from './observations.js';
-import { DataMistake, UNREADABLE } from './rows.js';
+import { observations } from './observations.js';
+import { DataMistake } from './rows.js';
 import { openTable, type Table } from './table.js';
 import { TotalsWatch } from './totals.js';
 
@@ -46,7 +45,7 @@ function instancesOf(groups: Group[], { group: [column], mean }: Table['columns'
   const arms: Arm[][] = [];
   const labels: string[] = [];
   for (const { label, line, items } of groups) {
-    layout.finish(items).forEach((instance, i) => {
+    (layout.finish?.(items) ?? [items.slice()]).forEach((instance, i) => {
       const fault = armCountFault(instance.length);
       if (fault) throw new DataMistake(line, `${column ? `${column.name} ${show(label)}` : 'the file'} ${fault}`);
       arms.push(instance);
@@ -58,37 +57,25 @@ function instancesOf(groups: Group[], { group: [column], mean }: Table['columns'
 }
 
 function layoutOf({ columns }: Table, file: CheckedFile, family: FamilyDefinition): Layout {
-  if (file.reward) return new Observations(columns, family, file.verbatim);
+  if (file.reward) return observations(columns, family, file.verbatim);
   if (file.counts) return ratings(columns, Object.values(file.counts));
   return (file.mean ? means : ratios)(columns, family);
 }
 
-export async function readInstances(
-  file: CheckedFile,
-  family: FamilyDefinition,
-  files: InputFiles,
-  path: Path,
-): Promise<Instances> {
+export async function readInstances(file: CheckedFile, family: FamilyDefinition, files: InputFiles, at: Path) {
   const { encoding = 'utf-8' } = file;
-  checkLayout(file, family, path);
+  checkLayout(file, family, at);
   if (!normalizeEncoding(encoding))
-    throw new Mistake(
-      [...path, 'encoding'],
-      `is ${show(encoding)}; it must be a name such as windows-1252, utf-16le or shift_jis.`,
-    );
-  const refuse = (reason: string) => new Mistake([...path, 'path'], `is ${show(file.path)}. ${reason}`);
+    throw new Mistake([...at, 'encoding'], `is ${show(encoding)}; it must be a name such as windows-1252 or utf-16le.`);
+  const refuse = (reason: string) => new Mistake([...at, 'path'], `is ${show(file.path)}. ${reason}`);
   // The "decode" of the WHATWG Encoding Standard, in which a byte-order mark outranks `encoding`.
   const { text } = await files.read(file.path, LIMITS.dataBytes, refuse, (bytes) => legacyHookDecode(bytes, encoding));
-  if (text.includes('\0')) throw refuse(`It must be plain text, but ${UNREADABLE.replace('windows-1252', 'utf-16le')}`);
+  if (text.includes('\0')) throw refuse('It is not plain text. Save it as CSV or, if it is, add encoding: utf-16le.');
   try {
-    const table = await openTable(`${withUnixLineEnds(text)}\n`, file, path);
+    const table = await openTable(`${withUnixLineEnds(text)}\n`, file, at);
     const layout = layoutOf(table, file, family);
     const instances = instancesOf(await readGroups(table, file, layout), table.columns, layout);
-    if (layout instanceof Observations && layout.skipped.length) {
-      const arms = layout.emptyArms ? `, and left out ${counted(layout.emptyArms, 'arm')} with no observation` : '';
-      files.countSkipped(file.path, layout.skipped);
-      files.notes.add(`Skipped ${counted(sum(layout.skipped), 'missing cell')} of ${file.path}${arms}.`);
-    }
+    if (layout.missing) files.noteMissing(file.path, layout.missing.byColumn, layout.missing.arms);
     return instances;
   } catch (error) {
     if (!(error instanceof DataMistake)) throw error;

@@ -1,19 +1,22 @@
+import { total } from '../../math/logs.js';
 import type { Arm, FamilyDefinition } from '../../rewards/family.js';
-import { categoriesOf, meanFault, sum } from '../arms.js';
+import { categoriesOf, meanFault } from '../arms.js';
 import { listOf, Mistake, onlyKey, type Path } from '../mistake.js';
 import type { CheckedFile } from '../types.js';
 import { badCell, type CellReader, type Column } from './cells.js';
 import { DataMistake, type Row } from './rows.js';
 import type { Table } from './table.js';
 
-/** One of the ways in which a file can describe arms. A group is one flat list of items until all is read. */
-export interface Layout<Item = Arm> {
+/** One of the ways in which a file can describe arms. Until all is read, a group is one flat list of items. */
+export interface Layout {
   /** The columns of numbers, and how their cells are read. */
   columns: Column[];
   cell: 'number' | 'count' | 'observation';
-  add(items: Item[], row: Row, numbers: number[], reader: CellReader): void;
-  /** The arms of each instance that a group makes. */
-  finish(items: Item[]): Arm[][];
+  /** Counts of the cells that were skipped, and of the arms that had no others. */
+  missing?: { byColumn: number[]; arms: number };
+  add(items: Arm[], row: Row, numbers: number[], reader: CellReader): void;
+  /** The arms of each instance that a group makes. Without it, the items are the arms of one. */
+  finish?(items: Arm[]): Arm[][];
 }
 
 /** A row gives one arm to each instance of its group. */
@@ -35,39 +38,34 @@ export const ratios = ({ trials: [column], successes }: Table['columns'], family
   columns: [column, ...successes],
   cell: 'count',
   add(arms, row, [trials, ...counts]) {
-    const won = sum(counts);
+    const won = total(counts);
     if (trials === 0) throw badCell(row, column, 'an arm without trials has no mean. Remove the row.');
     if (won > trials) throw badCell(row, column, `it must be at least the ${won} successes. Check the columns.`);
     const fault = meanFault(family, won / trials);
     if (fault) throw new DataMistake(row.line, `the mean is ${won}/${trials}; ${fault}`);
     arms.push(won / trials);
   },
-  finish: (arms) => [arms.slice()],
 });
 
 export const ratings = ({ counts: columns }: Table['columns'], values: number[]): Layout => ({
   columns,
   cell: 'count',
   add(arms, { line }, counts) {
-    if (sum(counts) === 0) throw new DataMistake(line, 'every count is 0, so this arm has no rewards. Remove the row.');
+    if (total(counts) === 0)
+      throw new DataMistake(line, 'every count is 0, so this arm has no rewards. Remove the row.');
     arms.push(categoriesOf(values, counts));
   },
-  finish: (arms) => [arms.slice()],
 });
 
 const KEYS = ['mean', 'successes', 'counts', 'reward'] as const;
 
 /** Refuses keys that describe no layout, or none for this family. */
 export function checkLayout(file: CheckedFile, family: FamilyDefinition, path: Path): void {
-  const own = KEYS.filter(
-    (key) => (key === 'reward' && family.name === 'bernoulli') || !family.means === ['counts', 'reward'].includes(key),
-  );
+  const own: (typeof KEYS)[number][] = family.means ? ['mean', 'successes'] : ['counts'];
+  if (!family.means || family.name === 'bernoulli') own.push('reward');
   const stray = KEYS.find((key) => file[key] && !own.includes(key));
-  if (stray)
-    throw new Mistake(
-      [...path, stray],
-      `does not apply to the ${family.name} family. Use ${listOf(own)}, or another family.`,
-    );
+  const fix = `Use ${listOf(own)}, or another family.`;
+  if (stray) throw new Mistake([...path, stray], `does not apply to the ${family.name} family. ${fix}`);
   const key = onlyKey(file, own, path);
   if (key !== 'successes') onlyKey(file, [key, 'trials'], path);
   if (key !== 'reward') onlyKey(file, [key, 'arm'], path);

@@ -30,10 +30,8 @@ function columnsIn(span: Wanted[], header: Header): (Column & { path: Path })[] 
   });
   const [[name, path]] = span;
   if (first > last) throw new Mistake(path, `is ${show(name)}, which comes after ${show(span[1][0])}. Swap the two.`);
-  const nameOf = (cell: string) => (header.line && cell ? cell : `column ${cell}`.trim());
-  return header.cells
-    .slice(first, last + 1)
-    .map((cell, i) => ({ name: span[1] || !header.line ? nameOf(cell) : name, index: first + i, path }));
+  const nameAt = (index: number) => (header.line && (span[1] ? header.cells[index] : name)) || `column ${index + 1}`;
+  return Array.from({ length: last - first + 1 }, (_, i) => ({ name: nameAt(first + i), index: first + i, path }));
 }
 
 /** A row of another width has its cells under the wrong names. It may have from `least` to `most` cells. */
@@ -43,9 +41,7 @@ async function* body(text: string, header: Header, least: number, most: number):
     for (const { cells, line } of rows) {
       const short = cells.length < least;
       if (!short && (cells.length <= header.cells.length || cells.findLastIndex(Boolean) < most)) continue;
-      const fix = short
-        ? 'Complete the row, or remove it if it is a note.'
-        : `Put quotes round any cell that holds ${show(header.delimiter)}.`;
+      const fix = short ? 'Complete or remove the row.' : `Quote any cell that holds ${show(header.delimiter)}.`;
       const count = `${counted(cells.length, 'cell')}, but the table has ${counted(most, 'column')}`;
       throw new DataMistake(line, `the row that starts ${show(cells[0])} has ${count}. ${fix}`);
     }
@@ -57,15 +53,12 @@ export async function openTable(text: string, file: CheckedFile, path: Path): Pr
   const spans = KEYS.map((key) => spansOf(file, key, path));
   const wanted = spans.flat(2) as Wanted[];
   const ragged = spansOf(file, 'reward', path).flat().length > 1;
-  const numbered = file.header === false;
-  const header = numbered
-    ? await numberedHeader(text, wanted, file, ragged)
-    : await withRowNames(text, await findHeader(text, wanted, file));
+  const named = file.header !== false && (await withRowNames(text, await findHeader(text, wanted, file)));
+  const header = named || (await numberedHeader(text, wanted, file, ragged));
   const found = spans.map((ofKey) => ofKey.flatMap((span) => columnsIn(span, header)));
   const all = found.flat();
   const repeat = all[firstRepeat(all.map(({ index }) => String(index)))];
-  if (repeat)
-    throw new Mistake(repeat.path, `takes ${show(repeat.name)}, a column that is already in use. Name each once.`);
+  if (repeat) throw new Mistake(repeat.path, `takes ${show(repeat.name)} a second time. Name each column once.`);
   const columns = Object.fromEntries(KEYS.map((key, i) => [key, found[i] as Column[]])) as Table['columns'];
 
   // Arms with different numbers of observations leave rows that end early, which between spaces would not show where.

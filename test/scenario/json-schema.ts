@@ -1,11 +1,26 @@
 import * as z from 'zod/mini';
-import { algorithms } from '../algorithms/index.js';
-import type { Goal } from '../experiment/experiment.js';
-import type { FamilyDefinition } from '../rewards/family.js';
-import { families } from '../rewards/index.js';
-import { described, type Field, mapping, oneOrMany, openMapping, optional, optionFields, positive } from './fields.js';
-import { algorithmFields, DEFAULT_FAMILY, instanceFields, partFields, scenarioSchema } from './schema.js';
-import { foreignKeys } from './sources.js';
+import { algorithms } from '../../src/algorithms/index.js';
+import type { Goal } from '../../src/experiment/experiment.js';
+import type { FamilyDefinition } from '../../src/rewards/family.js';
+import { families } from '../../src/rewards/index.js';
+import {
+  described,
+  type Field,
+  mapping,
+  oneOrMany,
+  openMapping,
+  optional,
+  optionFields,
+  positive,
+} from '../../src/scenario/fields.js';
+import {
+  algorithmFields,
+  DEFAULT_FAMILY,
+  instanceFields,
+  partFields,
+  scenarioSchema,
+} from '../../src/scenario/schema.js';
+import { foreignKeys } from '../../src/scenario/sources.js';
 
 function instanceOf(family: FamilyDefinition): Field {
   const name = z.literal(family.name);
