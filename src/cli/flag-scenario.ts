@@ -1,5 +1,6 @@
 import { type Resolved, resolveScenario } from '../scenario/index.js';
 import type { Path } from '../scenario/mistake.js';
+import { listIn } from './flags.js';
 
 export interface FamilyFlags {
   family?: string;
@@ -10,14 +11,15 @@ export interface FamilyFlags {
 function flagAt(path: Path): string {
   const key = path.findLast((step) => typeof step === 'string') ?? '';
   const flag = ['algorithms', 'name', 'module'].includes(key) ? 'algorithm' : key.replace('_', '-');
-  if (['', 'instances', 'one-best', 'gap', 'regret', 'pac'].includes(flag)) return 'the command';
+  if (['', 'instances', 'one-best', 'gap', 'worst', 'regret', 'pac'].includes(flag)) return 'the command';
   const position = path.at(-1);
   return typeof position === 'number' && position > 0 ? `value ${position + 1} of --${flag}` : `--${flag}`;
 }
 
-/** `--sigma` is the noise of Gaussian rewards. With any other family it is what the algorithm assumes. */
+/** `--sigma` is the noise of Gaussian rewards, or of each arm's. With any other family it is what the algorithm assumes. */
 export function splitSigma({ family, sigma }: FamilyFlags): [ofFamily: object, ofAlgorithm: object] {
-  return family?.toLowerCase() === 'gaussian' ? [{ family, sigma }, {}] : [{ family }, { sigma }];
+  if (family?.toLowerCase() !== 'gaussian') return [{ family }, { sigma }];
+  return [{ family, sigma: sigma && listIn(sigma).length > 1 ? listIn(sigma) : sigma }, {}];
 }
 
 /** Flags are judged as the scenario that they stand for, so they get the same checks and messages. */

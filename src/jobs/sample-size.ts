@@ -2,14 +2,14 @@ import { directPulls, naivePulls } from '../algorithms/fixed-confidence/naive.js
 import { mostArms, type Row } from '../experiment/experiment.js';
 import { settingOf } from '../experiment/setting.js';
 import { square } from '../math/logs.js';
-import { sufficientPulls, worstFailure } from '../theory/worst-case.js';
+import { sufficientPulls, type WorstFailure, worstFailure } from '../theory/worst-case.js';
 
 export interface SampleSize {
   family: string;
   k: number;
   epsilon: number;
   delta: number;
-  /** The fewest that meet δ on every instance. */
+  /** The fewest that meet δ on every instance, or on every one with the best mean that was given. */
   sufficient_pulls_per_arm: number;
   /** What the formulas ask: Naive with the constants 2 and 4, and the bound on a difference of two means. */
   naive_pulls_per_arm: number;
@@ -29,8 +29,10 @@ export function sampleSizeOf(row: Row): SampleSize {
   const { epsilon, delta, source } = row;
   const k = mostArms(source);
   const setting = settingOf(row, k);
-  const sufficient = sufficientPulls(source.family, k, epsilon, delta, directPulls(setting));
-  const { logFailure, best } = worstFailure(source.family, k, sufficient, epsilon);
+  const given = source.instances.kind === 'one-best' ? source.instances.best : undefined;
+  const failureWith = (n: number): WorstFailure => worstFailure(source.family, k, n, epsilon, given);
+  const sufficient = sufficientPulls((n) => failureWith(n).logFailure, delta, directPulls(setting));
+  const { logFailure, best } = failureWith(sufficient);
   const pullsPerConstant = square((2 * setting.sigma) / epsilon) * (Math.log(2 * k) - Math.log(delta));
   return {
     family: source.family.name,
@@ -43,6 +45,6 @@ export function sampleSizeOf(row: Row): SampleSize {
     direct_pulls_per_arm: directPulls(setting),
     sufficient_constant: rounded(sufficient / pullsPerConstant, 6),
     worst_failure_rate: rounded(Math.exp(logFailure), 6),
-    worst_best_mean: best === undefined ? null : rounded(best, 3),
+    worst_best_mean: given ?? (best === undefined ? null : rounded(best, 3)),
   };
 }

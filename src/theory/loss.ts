@@ -1,34 +1,43 @@
 import type { Group } from '../experiment/instance.js';
-import { logAdd, logSum } from '../math/logs.js';
-import type { FamilyDefinition } from '../rewards/family.js';
+import { logSum } from '../math/logs.js';
+import { logNormalCdf } from '../math/normal.js';
+import type { FamilyDefinition, Reward } from '../rewards/family.js';
+import { isExponentialFamily } from '../rewards/index.js';
 import { Integrand } from './integrand.js';
+import { logTrapezoid } from './trapezoid.js';
+import { logUnequalLoss } from './unequal-gaussian.js';
 import { windowOf, winningRange } from './window.js';
 
-/** A bound on the error of the logarithm that `logExactLoss` returns. */
-export const numericalError = (logLoss: number): number => 1e-6 + 2e-14 * Math.min(Math.abs(logLoss), 1e14);
+export { numericalError } from './trapezoid.js';
+
+/** The difference of two Gaussian sums is Gaussian. */
+function logLossOfTwo(groups: Group[], n: number): number {
+  const [first, second] = groups.map(({ reward }) => (reward as Required<Reward>).law(n).spread);
+  const { gap, loss } = groups[1];
+  return Math.log(loss) + logNormalCdf((-n * gap) / Math.sqrt(first * first + second * second));
+}
 
 /** ln E[loss] when each arm is pulled n times and the highest sum is recommended. */
-export function logExactLoss(groups: Group[], n: number, { offers }: Pick<FamilyDefinition, 'offers'>): number {
+export function logExactLoss(groups: Group[], n: number, family: Pick<FamilyDefinition, 'name' | 'offers'>): number {
   if (groups.every(({ loss }) => loss === 0)) return -Infinity;
-  const integrand = new Integrand(groups, n);
-  const logSumAt = (points: number[]): number => logSum(points.map((x) => integrand.at(x).logLoss));
-  if (!offers.includes('conditional')) {
+  const ordered = isExponentialFamily(family);
+  if (family.name === 'gaussian') {
+    if (groups.length === 2 && groups.every(({ count }) => count === 1)) return logLossOfTwo(groups, n);
+    if (!ordered) return logUnequalLoss(groups, n);
+  }
+  const integrand = new Integrand(groups, n, ordered);
+  const logLossAt = (x: number): number => integrand.at(x).logLoss;
+  if (!ordered) {
     const [low, high] = winningRange(integrand);
-    return logSumAt(Array.from({ length: high - low + 1 }, (_, i) => low + i));
+    return logSum(Array.from({ length: high - low + 1 }, (_, i) => logLossAt(low + i)));
   }
-  const window = windowOf(integrand);
+  const terms: number[] = [];
+  const window = windowOf(integrand, (x) => {
+    const { logLoss, logEnvelope } = integrand.at(x);
+    terms.push(logLoss);
+    return logEnvelope;
+  });
   if (!window) return -Infinity;
-
-  // On a smooth bell, each halving of the trapezoid rule's step at least squares its error. On a lattice, 1 is exact.
-  let { step, points } = window;
-  let logLoss = logSumAt(points) + Math.log(step);
-  while (!(integrand.discrete && step === 1) && points.length < 1e5) {
-    step /= 2;
-    const between = points.map((x) => x + step);
-    const coarse = logLoss;
-    logLoss = logAdd(coarse - Math.LN2, logSumAt(between) + Math.log(step));
-    if (!(Math.abs(logLoss - coarse) > 10 * numericalError(logLoss))) break;
-    points = points.concat(between);
-  }
-  return logLoss;
+  terms.push(logLossAt(window.peak));
+  return logTrapezoid(logLossAt, window.points, window.step, logSum(terms), +integrand.discrete);
 }

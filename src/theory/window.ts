@@ -18,8 +18,9 @@ export function winningRange({ laws, groups }: Integrand): [number, number] {
 /**
  * For a one-parameter exponential family, in which no bad arm's part exceeds the top one's. In a far tail the peak
  * lies between the means, outside every arm's own bulk. There is no window if no bad arm can win.
+ * `visit` gives the envelope at each point but the peak, for a caller that wants more from the same evaluation.
  */
-export function windowOf(integrand: Integrand): Window | undefined {
+export function windowOf(integrand: Integrand, visit = (x: number) => integrand.logEnvelope(x)): Window | undefined {
   const { laws, groups, top, discrete } = integrand;
   const [low, high] = winningRange(integrand);
   if (low > high) return undefined;
@@ -35,7 +36,7 @@ export function windowOf(integrand: Integrand): Window | undefined {
     const points: number[] = [];
     for (let x = peak.x + stride; points.length < 1e4; x += stride) {
       points.push(x);
-      if (x < low || x > high || !(integrand.logEnvelope(x) > floor)) break;
+      if (x < low || x > high || !(visit(x) > floor)) break;
     }
     return points;
   };

@@ -35,10 +35,11 @@ export interface WorstFailure {
   best?: number;
 }
 
-/** The highest failure rate on any instance: all other arms just over ε behind, for Bernoulli arms at the worst level. */
-export function worstFailure(spec: FamilySpec, arms: number, n: number, epsilon: number): WorstFailure {
+/** The highest failure rate: all other arms just over ε behind, for Bernoulli arms at `best` or else the worst level. */
+export function worstFailure(spec: FamilySpec, arms: number, n: number, epsilon: number, best?: number): WorstFailure {
   if (spec.name === 'gaussian') return { logFailure: logError(spec, arms, n, epsilon) };
-  const atLevel = (best: number): number => logError(spec, arms, n, epsilon, clamp(best, epsilon, 1));
+  if (best !== undefined) return { logFailure: logError(spec, arms, n, epsilon, best), best };
+  const atLevel = (level: number): number => logError(spec, arms, n, epsilon, clamp(level, epsilon, 1));
   const step = (1 - epsilon) / 8;
   const grid = Array.from({ length: 9 }, (_, i) => atLevel(epsilon + i * step));
   const near = epsilon + grid.indexOf(greatest(grid)) * step;
@@ -46,18 +47,12 @@ export function worstFailure(spec: FamilySpec, arms: number, n: number, epsilon:
   return { logFailure: peak.value, best: peak.x };
 }
 
-/** The fewest pulls of each arm that meet δ on every instance, given a number that is `enough`. */
-export function sufficientPulls(
-  spec: FamilySpec,
-  arms: number,
-  epsilon: number,
-  delta: number,
-  enough: number,
-): number {
+/** The fewest pulls of each arm that meet δ, given ln of the failure rate with n pulls and a number that is `enough`. */
+export function sufficientPulls(logFailure: (n: number) => number, delta: number, enough: number): number {
   let [tooFew, sufficient] = [0, enough];
   while (sufficient - tooFew > 1) {
     const n = Math.floor((tooFew + sufficient) / 2);
-    if (worstFailure(spec, arms, n, epsilon).logFailure <= Math.log(delta) + 1e-12) sufficient = n;
+    if (logFailure(n) <= Math.log(delta) + 1e-12) sufficient = n;
     else tooFew = n;
   }
   return sufficient;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import * as z from 'zod';
-import { scenarioJsonSchema } from '../../src/scenario/index.js';
+import { scenarioJsonSchema } from './json-schema.js';
 
 test('the shipped schema is current (update it with vitest run -u)', async () => {
   await expect(`${JSON.stringify(scenarioJsonSchema(), null, 2)}\n`).toMatchFileSnapshot(
@@ -15,9 +15,16 @@ test('an editor accepts good scenarios and marks bad ones', () => {
     instances: [
       { means: [0.5, { mean: 0.4, times: 3 }] },
       { family: 'gaussian', sigma: 2, one_best: { arms: [2], gap: 'worst' } },
+      { family: 'gaussian', sigma: [1, 3], means: [1, 0], budgets: [10, 20] },
+      { worst: { arms: [2, 5] } },
+      { file: { path: 'd.csv', header: false, arm: 1, reward: { from: 2, to: 9 } } },
     ],
     regret: { budgets: { from: 10, to: 100, count: 3 }, algorithms: [{ module: './mine.ts', rate: 1 }] },
-    pac: { epsilon: 0.1, delta: [0.1], algorithms: ['naive', { name: 'naive', constant: 4 }] },
+    pac: {
+      epsilon: 0.1,
+      delta: [0.1],
+      algorithms: ['naive', { name: 'naive', constant: [2, 4] }, { sampling: 'ucb', threshold: 'heuristic' }],
+    },
   };
   expect(schema.safeParse(good).error).toBeUndefined();
   for (const change of [

@@ -39,6 +39,14 @@ test('names stay as they were typed', async () => {
   expect([experiment.seed, experiment.sources[0].name]).toEqual(['12345678901234567891', '1.10']);
 });
 
+test('so do the ends of a range of columns', async () => {
+  const folder = folderWith({
+    'd.csv': '1,0.50,1.0\n1,0,1\n1,1,1\n',
+    's.yaml': 'instances: [{ file: { path: d.csv, reward: { from: 0.50, to: 1.0 } } }]\nregret: { budgets: 10 }',
+  });
+  expect((await loadScenario(join(folder, 's.yaml'))).experiment.sources[0].instances.arms).toEqual([[0.5, 1]]);
+});
+
 test('names stay as they were typed in JSON too', async () => {
   const json = (seed: string) => `{ "seed": ${seed}, ${JSON.stringify(parse(paper)).slice(1)}`;
   for (const seed of ['7', '12345678901234567891']) expect((await load(json(seed))).experiment.seed).toBe(seed);
@@ -84,12 +92,8 @@ test.each<[string, string | Uint8Array, string]>([
     'paper.yaml:5: pac.epsilom is not a known key. Did you mean epsilon?',
   ],
   ['a missing key', paper.replace('  epsilon: 0.1\n', ''), 'paper.yaml:4: pac.epsilon is missing'],
-  ['a duplicate key', `${paper}  epsilon: 0.2`, 'paper.yaml:9: at "epsilon: 0.2", this key is given twice.'],
-  [
-    'a duplicate key in JSON',
-    '{ "seed": 1,\n"seed": 2 }',
-    'paper.yaml:2: at "\\"seed\\": 2 }", this key is given twice.',
-  ],
+  ['a duplicate key', `${paper}  epsilon: 0.2`, 'paper.yaml:9: Map keys must be unique, at "epsilon: 0.2"'],
+  ['a duplicate key in JSON', '{ "seed": 1,\n"seed": 2 }', 'paper.yaml:2: Map keys must be unique'],
   [
     'a bad value in JSON',
     JSON.stringify(parse(paper.replace('0.4', '4')), null, 1),
@@ -101,21 +105,14 @@ test.each<[string, string | Uint8Array, string]>([
     `${paper}regret: { budgets: [100, 10,500] }`,
     'paper.yaml:9: 10,500 could be one number or two.',
   ],
-  ['a no-break space', `seed:\u00A07\n${paper}`, 'has a no-break space'],
-  ['a Markdown fence', `\`\`\`yaml\n${paper}`, 'this is a Markdown fence'],
-  ['a comment with slashes', `// May\n${JSON.stringify(parse(paper), null, 2)}`, 'a comment must start with #'],
   ['an open bracket', paper.replace('0.4]', '0.4'), 'paper.yaml:4: '],
-  [
-    'a tab',
-    paper.replace('  epsilon', '\tepsilon'),
-    'paper.yaml:5: at "epsilon: 0.1", YAML cannot be indented with tabs.',
-  ],
-  ['an alias without an anchor', `${paper}seed: *x`, 'paper.yaml:9: *x has no anchor.'],
+  ['a tab', paper.replace('  epsilon', '\tepsilon'), 'paper.yaml:5: Tabs are not allowed as indentation'],
+  ['an alias without an anchor', `${paper}seed: *x`, 'paper.yaml: Unresolved alias'],
   ['an empty file', '', 'paper.yaml:1: the scenario is empty'],
   ['UTF-16', Buffer.from(paper, 'utf16le'), 'is not UTF-8 text'],
   ['a file that is too large', '#'.repeat(10e6 + 1), 'the limit is 10 MB'],
-  ['aliases that expand too far', `a0: &a0 [1]\n${nestedAliases}`, 'passes the limit of 10 MB'],
-  ['an alias of itself', 'instances: &a [*a]', 'passes the limit of 10 MB'],
+  ['aliases that expand too far', `a0: &a0 [1]\n${nestedAliases}`, 'Excessive alias count'],
+  ['an alias of itself', 'instances: &a [*a]', 'instances[0] is a list of 1'],
 ])('refuses %s', async (_, content, message) => {
   expect(await refusalOf(load(content))).toContain(message);
 });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { rowCount } from '../../src/experiment/experiment.js';
 import { resolveScenario, type Scenario } from '../../src/scenario/index.js';
 import { refusalOf } from './support.js';
 
@@ -68,6 +69,44 @@ describe('a good scenario', () => {
   test('draws random means from [0, 1] by default', async () => {
     const [{ instances }] = await sourcesOf({ random: { instances: 1e8, arms: 10 } });
     expect(instances).toEqual({ kind: 'random', count: 1e8, arms: 10, low: 0, high: 1 });
+  });
+
+  test('has a source for each k of random and worst', async () => {
+    const instancesOf = async (fields: object) => (await sourcesOf(fields)).map(({ instances }) => instances);
+    expect(await instancesOf({ random: { instances: 9, arms: [2, 5], best: 0.5, high: 0.4 } })).toStrictEqual(
+      [2, 5].map((arms) => ({ kind: 'random', count: 9, arms, low: 0, high: 0.4, best: 0.5 })),
+    );
+    expect(await instancesOf({ family: 'beta', worst: { arms: [2, 5] } })).toStrictEqual(
+      [2, 5].map((arms) => ({ kind: 'worst', arms, low: 0, high: 1, maximize: 'ratio' })),
+    );
+  });
+
+  test('may give entries their own budgets', async () => {
+    const own = { name: 'own', means: [0.5, 0.4], budgets: { from: 10, to: 30, count: 3 } };
+    const alone = await experimentOf({ instances: [own], regret: {} });
+    expect([alone.sources[0].budgets, alone.regret?.budgets]).toEqual([[10, 20, 30], []]);
+    expect(rowCount(await experimentOf({ instances: [own, ...base.instances] }))).toBe(4);
+  });
+
+  test('may give each Gaussian arm its σ', async () => {
+    const gaussian = (sigma: unknown) => entry({ family: 'gaussian', means: [1, { mean: 0, times: 2 }], sigma });
+    const { experiment, scenario } = await resolve(gaussian([1, '3', 2]));
+    expect(experiment.sources[0]).toMatchObject({
+      family: { options: { sigma: 3 }, unequalSpread: true },
+      instances: { arms: [[1, 3, 2].map((sigma, i) => ({ mean: i ? 0 : 1, sigma }))] },
+    });
+    expect((await resolveScenario(scenario)).experiment).toEqual(experiment);
+    expect(await experimentOf(gaussian([2, 2, 2]))).toStrictEqual(await experimentOf(gaussian(2)));
+  });
+
+  test('passes on its measure, method and extra tables', async () => {
+    const regret = { budgets: 10, measure: 'error_rate' };
+    expect(await experimentOf({ regret, method: 'learned', per_arm: true, per_replicate: true })).toMatchObject({
+      regret: { measure: 'error_rate' },
+      method: 'learned',
+      perArm: true,
+      perReplicate: true,
+    });
   });
 
   test('has a source for each k and gap', async () => {
@@ -152,7 +191,7 @@ test.each<[object, string]>([
   [entry({ means: [0.5] }), 'instances[0].means has 1 arm; an instance needs at least 2.'],
   [entry({ means: Array(1000).fill({ mean: 0.5, times: 1e6 }) }), 'has 1000000000 arms; the limit is 1e6.'],
   [entry({ mean: [0.5, 0.4] }), 'instances[0].mean is not a known key. Did you mean means?'],
-  [entry({}), 'instances[0] needs means, random, one_best or file.'],
+  [entry({}), 'instances[0] needs means, random, one_best, worst or file.'],
   [
     entry({ means: [0.5, 0.4], sigma: 1 }),
     'sigma does not apply to the bernoulli family. Remove it, or set family to gaussian.',
@@ -184,6 +223,26 @@ test.each<[object, string]>([
   ],
   [pac({ epsilon: million, delta: million }), 'asks for 1000000000001 rows; the limit is 1e6.'],
   [{ ...entry({ random: { instances: 2e7, arms: 2 } }), per_instance: true }, 'per_instance asks for 20000000 lines'],
+  [
+    { ...entry({ random: { instances: 101, arms: 2 } }), per_replicate: true, replicates: 1e5 },
+    'per_replicate asks for 10100000 lines',
+  ],
+  [entry({ worst: { arms: [2, 3] }, budgets: { from: 10, to: 1e7, count: 1e6 } }), 'asks for 2000000 rows'],
+  [entry({ means: [0.5, 0.4], budgets: [10, 1] }), 'instances[0].budgets[1] rules out uniform on a, T = 1'],
+  [
+    { ...entry({ means: [0.5, 0.4], budgets: 10 }), regret: undefined, ...pac({}) },
+    'instances[0].budgets has no effect',
+  ],
+  [{ regret: {} }, 'regret needs budgets or budgets_per_arm.'],
+  [entry({ random: { instances: 2, arms: 2, best: 2 } }), 'random.best is 2; bernoulli means must be'],
+  [entry({ family: 'exponential', worst: { arms: 2, low: -1 } }), 'worst.low is -1; exponential means must be'],
+  [entry({ family: 'categorical', worst: { arms: 2 } }), 'worst does not apply to the categorical family'],
+  [
+    entry({ family: 'gaussian', means: [1, 0], sigma: [1, 2, 3] }),
+    'sigma is a list of 3; it must be one number, or one for each of the 2',
+  ],
+  [entry({ family: 'gaussian', means: [1, 0], sigma: [1, 0] }), 'instances[0].sigma[1] is 0; it must be above 0.'],
+  [entry({ family: 'gaussian', worst: { arms: 2 }, sigma: [1, 2] }), 'sigma is a list, which goes only with means.'],
 ])('refuses case %#', async (changes, message) => {
   expect(await refusalOf(resolve(changes))).toContain(message);
 });

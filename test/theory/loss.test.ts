@@ -21,8 +21,58 @@ describe('against the reference', () => {
 test.each([1, 1e3, 1e9, 1e12])('two Gaussian arms err with chance Φ(−Δ√(n/2)) at n = %d', (n) => {
   for (const gap of [1e-6, 1e-3, 0.3]) {
     const truth = logNormalCdf(-gap * Math.sqrt(n / 2));
-    expect(Math.abs(logExact('gaussian', [gap, 0], n, 0) - truth)).toBeLessThan(1e-7 - 1e-13 * truth);
+    // A third arm that never wins takes the instance past the closed form.
+    for (const means of [
+      [gap, 0],
+      [gap, 0, -100],
+    ]) {
+      expect(Math.abs(logExact('gaussian', means, n, 0) - truth)).toBeLessThan(1e-7 - 1e-13 * truth);
+    }
   }
+});
+
+describe.each([false, true])('Gaussian arms with a σ each, minimize: %s', (minimize) => {
+  /** The means descend. Under `minimize` they change sign, which changes no loss. */
+  function logRegret(means, sigmas, n, counts = []) {
+    const spec = { name: 'gaussian', options: { sigma: Math.max(...sigmas) }, unequalSpread: true, minimize };
+    const groups = means.map((mean, i) => ({
+      reward: familyOf(spec).reward({ mean: minimize ? -mean : mean, sigma: sigmas[i] }),
+      count: counts[i] ?? 1,
+      gap: means[0] - mean,
+      loss: means[0] - mean,
+    }));
+    return logExactLoss(groups, n, definitionOf(spec));
+  }
+
+  test.each([
+    [1, 3],
+    [3, 1],
+    [1, 1000],
+    [1000, 1],
+  ])('σ = %d and %d err with chance Φ(−Δ√(n/(σ₁² + σ₂²)))', (a, b) => {
+    for (const n of [1, 1e3, 1e6, 1e9, 1e12]) {
+      const truth = Math.log(0.25) + logNormalCdf(-0.25 * Math.sqrt(n / (a * a + b * b)));
+      for (const value of [logRegret([1, 0.75], [a, b], n), logRegret([1, 0.75, -1e5], [a, b, 1], n)]) {
+        expect(Math.abs(value - truth), `n = ${n}`).toBeLessThan(1e-7 - 1e-13 * truth);
+      }
+    }
+  });
+
+  // From SciPy: each arm's integral by Gauss–Legendre panels, with log_ndtr.
+  test.each([
+    [[1, 0.8, 0.5], [1, 3, 2], 10, -1.85738563],
+    [[1, 0.9, 0], [0.1, 0.1, 5], 1e4, -203.83698839],
+    [[1, 0.99, 0.5, 0], [0.001, 0.001, 1, 0.03], 4, -2.53416806],
+    [[1, 0.9, 0.8], [1000, 1, 1], 1e10, -55.53381975],
+    [[1, 0.5, 0], [1, 1, Math.sqrt(7)], 1e6, -62506.38151593],
+    [[1, 0.9, 0.7, 0.2, 0.1], [1, 1000, 30, 1, 500], 1e8, -4.14360598],
+  ])('means %j, σ %j, n = %d', (means, sigmas, n, truth) => {
+    expect(logRegret(means, sigmas, n)).toBeCloseTo(truth, 6);
+  });
+
+  test.each([1, 1e5])('arms in a group count as they do apart, at n = %d', (n) => {
+    expect(logRegret([1, 0.5], [1, 2], n, [2, 2])).toBeCloseTo(logRegret([1, 1, 0.5, 0.5], [1, 1, 2, 2], n), 6);
+  });
 });
 
 test('one exponential pull of each arm: the lowest is arm i with chance ∝ its rate', () => {

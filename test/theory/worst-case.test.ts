@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseCsv, rowsOf, succeeds } from '../support.js';
+import { bestarm, parseCsv, rowsOf, succeeds } from '../support.js';
 
 async function sufficient(flags) {
   const rows = await parseCsv(succeeds(`sample-size ${flags} --delta 0.25,0.1,0.05,0.01`).stdout);
@@ -29,6 +29,14 @@ test('how far Naive’s constant can fall', async () => {
     naive_pulls_per_arm: '1199',
     paper_pulls_per_arm: '2397',
   });
+});
+
+test('at a best mean that is given, far fewer pulls suffice than at the worst level', async () => {
+  const [row] = await parseCsv(succeeds('sample-size --arms 2 --epsilon 0.001 --delta 0.05 --best 0.021').stdout);
+  expect(row).toMatchObject({ sufficient_pulls_per_arm: '108644', worst_best_mean: '0.021' });
+  expect(bestarm('sample-size --arms 2 --epsilon 0.01,0.05 --delta 0.05 --best 0.021').stderr).toContain(
+    '--best is 0.021, so no arm can be over ε = 0.05 behind.',
+  );
 });
 
 test('the worst Gaussian gap is hσ/√n with regret cσ/√n, between the minimax bound and the worst-case one', async () => {

@@ -10,6 +10,7 @@ interface Flags extends FamilyFlags {
   arms: string;
   epsilon: string;
   delta: string;
+  best?: string;
 }
 
 const MAIN = ['k', 'epsilon', 'delta', 'sufficient_pulls_per_arm', 'naive_pulls_per_arm', 'sufficient_constant'];
@@ -20,9 +21,13 @@ export default async function sampleSize(flags: Flags): Promise<number> {
       `--family is ${JSON.stringify(flags.family)}; the worst instance is known for bernoulli and gaussian.`,
     );
   }
+  const reaches = (epsilon: string) => Number(flags.best) >= 0 && Number(flags.best) <= Number(epsilon);
+  const tooWide = flags.best && flags.family?.toLowerCase() !== 'gaussian' && listIn(flags.epsilon).find(reaches);
+  if (tooWide)
+    throw new InputError(`--best is ${flags.best}, so no arm can be over ε = ${tooWide} behind. Lower --epsilon.`);
   const [ofFamily, ofAlgorithm] = splitSigma(flags);
   const { experiment } = await resolveFlags({
-    instances: [{ ...ofFamily, one_best: { arms: listIn(flags.arms), gap: 'worst' } }],
+    instances: [{ ...ofFamily, one_best: { arms: listIn(flags.arms), gap: 'worst', best: flags.best } }],
     pac: {
       algorithms: [{ name: 'naive', ...ofAlgorithm }],
       epsilon: listIn(flags.epsilon),

@@ -18,15 +18,21 @@ import { TotalsWatch } from './totals.js';
 /** A file without `group` is one group, with an empty label. */
 type Group = { label: string; line: number; items: Arm[] };
 
+/** The cells of numbers in about the first 64 kB, which settle the decimal mark. */
+async function sampleOf({ batches }: Table, { columns }: Layout): Promise<string[]> {
+  const sample: string[][] = [];
+  for await (const rows of batches())
+    if (sample.push(rows.flatMap(({ cells }) => columns.map(({ index }) => cells[index] ?? ''))) === 16) break;
+  return sample.flat();
+}
+
 /** In order of first appearance. */
-async function readGroups({ header, columns, batches }: Table, file: CheckedFile, layout: Layout): Promise<Group[]> {
+async function readGroups(table: Table, file: CheckedFile, layout: Layout): Promise<Group[]> {
+  const { header, columns } = table;
   const groups = new Map<string, Group>();
   const totals = file.verbatim ? undefined : new TotalsWatch(layout.cell === 'count');
-  let firstReader: CellReader | undefined;
-  for await (const rows of batches) {
-    const sample = () => rows.flatMap(({ cells }) => layout.columns.map(({ index }) => cells[index] ?? ''));
-    firstReader ??= new CellReader(file.decimal, evidentMark(sample(), header.delimiter));
-    const reader = firstReader;
+  const reader = new CellReader(file.decimal, evidentMark(await sampleOf(table, layout), header.delimiter));
+  for await (const rows of table.batches()) {
     for (const row of rows) {
       const numbers = layout.columns.map((column) => reader[layout.cell](row, column));
       if (totals && !totals.isData(row, numbers)) continue;

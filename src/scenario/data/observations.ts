@@ -5,6 +5,9 @@ import { refuseLookalikes } from './labels.js';
 import type { Layout } from './layouts.js';
 import type { Table } from './table.js';
 
+/** Many arms that were seen once or twice have the same law, and can share its lists. */
+const FEW = 3;
+
 /** The law that draws one of `rewards` at random. */
 function resampled(rewards: number[]): Categories {
   const values: number[] = [];
@@ -13,7 +16,6 @@ function resampled(rewards: number[]): Categories {
     if (reward !== values.at(-1)) counts[values.push(reward) - 1] = 0;
     counts[values.length - 1]++;
   }
-  // A copy has none of the spare room of a list that has grown.
   return { values: values.slice(), probabilities: counts.map((count) => count / rewards.length) };
 }
 
@@ -23,6 +25,12 @@ export function observations(named: Table['columns'], family: FamilyDefinition, 
   const labels: { label: string; line: number }[] = [];
   const numbers = new Map<string, number>();
   const missing = { byColumn: [] as number[], arms: 0 };
+  const laws = new Map<string, Categories>();
+  const lawOf = (rewards: number[]): Categories => {
+    if (rewards.length > FEW || laws.size > 1e5) return resampled(rewards);
+    if (!laws.has(rewards.join())) laws.set(rewards.join(), resampled(rewards));
+    return { ...(laws.get(rewards.join()) as Categories) };
+  };
   return {
     columns,
     cell: 'observation',
@@ -47,7 +55,7 @@ export function observations(named: Table['columns'], family: FamilyDefinition, 
       if (found) refuseLookalikes(found, arm[0].name);
       const observed = [...arms.values()].filter((rewards) => rewards.length > 0);
       missing.arms += arms.size - observed.length;
-      return [observed.map((rewards) => (family.means ? total(rewards) / rewards.length : resampled(rewards)))];
+      return [observed.map((rewards) => (family.means ? total(rewards) / rewards.length : lawOf(rewards)))];
     },
   };
 }

@@ -21,8 +21,8 @@ export const UNREADABLE =
   'some letters are unreadable. Name the encoding under file, such as encoding: windows-1252, or save it as UTF-8.';
 
 const BAD_QUOTE = 'a quoted cell does not end where it should. Close the quote, and write a quote inside it as "".';
-/** The first batch is the sample that settles the decimal mark. Later ones are small, to be freed while still young. */
-const [CHUNK, LATER_CHUNK] = [1 << 16, 1 << 12];
+/** Rows in small batches are freed while they are young, which keeps the heap small. */
+const CHUNK = 1 << 12;
 /** The parser rereads an unfinished record with each chunk, so an open quote must not run to the end of a big file. */
 const LONGEST_RECORD = 1 << 20;
 
@@ -39,8 +39,8 @@ export async function* rowBatches(text: string, delimiter: string, line: number,
   const rows: Row[] = [];
   // Spaces may be repeated to align columns, but "" between two of them is a cell.
   const isAligned = delimiter === ' ' && !text.includes('""');
-  const parser = parse<string[], string[]>({ delimiter, trim: true }).transform((cells: string[]) => {
-    rows.push({ cells: isAligned ? cells.filter(Boolean) : cells, line });
+  const parser = parse<string[], string[]>({ delimiter }).transform((cells: string[]) => {
+    rows.push({ cells: (isAligned ? cells.filter(Boolean) : cells).map((cell) => cell.trim()), line });
     line += cells.reduce((count, cell) => count + lineBreaksIn(cell), 1);
     return null as never;
   });
@@ -52,8 +52,8 @@ export async function* rowBatches(text: string, delimiter: string, line: number,
     // The parser does not say where in the chunk it failed, so go over that a line at a time.
     if (failed && chunk > 1) return yield* rowBatches(text, delimiter, line, 1);
     unfinished = rows.length ? 0 : unfinished + end - start;
-    if (failed || unfinished > (chunk === 1 ? CHUNK / 4 : LONGEST_RECORD)) break;
-    [start, size] = [end, rows.length ? Math.min(chunk, LATER_CHUNK) : chunk];
+    if (failed || unfinished > (chunk === 1 ? 4 * CHUNK : LONGEST_RECORD)) break;
+    [start, size] = [end, rows.length || chunk === 1 ? chunk : 2 * size];
     if (rows.length) yield rows.splice(0);
   }
   if (offsetOfLine(text, line) < text.length) throw new DataMistake(line, BAD_QUOTE);

@@ -11,7 +11,7 @@ export interface Table {
   header: Header;
   columns: Record<(typeof KEYS)[number], Column[]>;
   /** The rows below the header, without blank ones. */
-  batches: AsyncGenerator<Row[]>;
+  batches(): AsyncGenerator<Row[]>;
 }
 
 /** The columns that a key names: each as itself, or a range as its two ends. */
@@ -66,5 +66,5 @@ export async function openTable(text: string, file: CheckedFile, path: Path): Pr
   const observed = new Set(ragged && header.delimiter !== ' ' ? columns.reward.map(({ index }) => index) : []);
   let least = width;
   while (observed.has(least - 1)) least--;
-  return { header, columns, batches: body(text, header, least, width) };
+  return { header, columns, batches: () => body(text, header, least, width) };
 }
