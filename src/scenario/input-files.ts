@@ -2,10 +2,14 @@ import { createHash } from 'node:crypto';
 import { readFile, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { messageOf } from '../errors.js';
+import { total } from '../math/logs.js';
+import { counted } from './mistake.js';
 
 export interface Input {
   path: string;
   sha256: string;
+  /** How many observations of a data file were missing. */
+  skipped_cells?: number;
 }
 
 export const sha256 = (content: string | Uint8Array): string => createHash('sha256').update(content).digest('hex');
@@ -13,17 +17,33 @@ export const sha256 = (content: string | Uint8Array): string => createHash('sha2
 const REASONS: Record<string, string> = {
   ENOENT: 'there is no such file. Check the path.',
   EISDIR: 'it is a folder. Name a file in it.',
-  EACCES: 'you lack permission to read it.',
 };
+
+type Refuse = (reason: string) => Error;
+
+const utf8 = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
 
 /** Reads the files that a scenario depends on, and remembers their hashes for the manifest. */
 export class InputFiles {
+  readonly notes = new Set<string>();
   private readonly hashes = new Map<string, string>();
+  /** By file and then by column, so that a column which two entries read counts once. */
+  private readonly skipped = new Map<string, number[]>();
 
   constructor(private readonly directory: string) {}
 
   get inputs(): Input[] {
-    return Array.from(this.hashes, ([path, sha256]) => ({ path, sha256 }));
+    return Array.from(this.hashes, ([path, sha256]) => {
+      const skipped = total(Object.values(this.skipped.get(path) ?? []));
+      return { path, sha256, ...(skipped && { skipped_cells: skipped }) };
+    });
+  }
+
+  noteMissing(path: string, byColumn: number[], emptyArms: number): void {
+    if (byColumn.length === 0) return;
+    this.skipped.set(this.locate(path), Object.assign(this.skipped.get(this.locate(path)) ?? [], byColumn));
+    const arms = emptyArms ? `, and left out ${counted(emptyArms, 'arm')} with no observation` : '';
+    this.notes.add(`Skipped ${counted(total(Object.values(byColumn)), 'missing cell')} of ${path}${arms}.`);
   }
 
   locate(path: string): string {
@@ -31,7 +51,7 @@ export class InputFiles {
   }
 
   /** `refuse` makes the error from a sentence that says what is wrong. */
-  async read(path: string, limit: number, refuse: (reason: string) => Error): Promise<{ text: string; hash: string }> {
+  async read(path: string, limit: number, refuse: Refuse, decode = utf8): Promise<{ text: string; hash: string }> {
     const file = this.locate(path);
     const fail = (error: NodeJS.ErrnoException): never => {
       throw refuse(`${file} cannot be read: ${REASONS[error.code ?? ''] ?? messageOf(error)}`);
@@ -41,13 +61,8 @@ export class InputFiles {
     const bytes = await readFile(file).catch(fail);
     const hash = sha256(bytes);
     this.hashes.set(file, hash);
-    return { text: new TextDecoder().decode(bytes), hash };
-  }
-
-  /** For YAML, JSON and CSV, with every kind of line end as \n. */
-  async readText(path: string, limit: number, refuse: (reason: string) => Error): Promise<string> {
-    const { text } = await this.read(path, limit, refuse);
-    if (text.includes('\0')) throw refuse(`${this.locate(path)} is not UTF-8 text. Save it as plain text in UTF-8.`);
-    return text.replace(/\r\n?/g, '\n');
+    return { text: decode(bytes), hash };
   }
 }
+
+export const withUnixLineEnds = (text: string): string => text.replace(/\r\n?/g, '\n');
