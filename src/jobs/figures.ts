@@ -1,14 +1,23 @@
 import { basename } from 'node:path';
+import type { AlgorithmSpec } from '../algorithms/algorithm.js';
 import { builtIn } from '../algorithms/load.js';
 import { algorithmsOf, type Goal } from '../experiment/experiment.js';
+import { numericColumns } from '../report/figures/check.js';
+import { measureOf, usualNames } from '../report/figures/measures.js';
 import type { OutputFile, Tables } from '../report/tables.js';
 import { VERSION } from '../version.js';
 import type { Job } from './job.js';
 
-const FIGURES: Record<Goal, string[]> = { regret: ['regret'], pac: ['pac', 'pulls'] };
+export const filesOf = (figure: string): string[] => [`${figure}.svg`, `${figure}.pdf`, `${figure}.vl.json`];
 
-export const figureNames = (goals: Goal[]): string[] =>
-  goals.flatMap((goal) => FIGURES[goal]).flatMap((name) => [`${name}.svg`, `${name}.pdf`, `${name}.vl.json`]);
+/** With those of `plot --y`, so that a new run leaves no figure of an earlier one. */
+export function figureNames(goals: Goal[]): string[] {
+  const ofColumns = (goal: Goal) => numericColumns(goal).map((column) => measureOf(goal, column).name);
+  return [...new Set(goals.flatMap((goal) => [...usualNames(goal), ...ofColumns(goal)]))].flatMap(filesOf);
+}
+
+const aboutOf = (spec: AlgorithmSpec): string | undefined =>
+  spec.module ? `Your own algorithm, from ${basename(spec.module.path)}` : builtIn(spec)?.about;
 
 /** The figures, and the page that shows them. */
 export async function illustrate({ title, experiment }: Job, tables: Tables): Promise<OutputFile[]> {
@@ -20,8 +29,10 @@ export async function illustrate({ title, experiment }: Job, tables: Tables): Pr
   const algorithms = algorithmsOf(experiment).map((spec) => ({
     label: spec.label,
     name: spec.module ? '' : spec.name,
-    about: spec.module ? `Your own algorithm, from ${basename(spec.module.path)}` : builtIn(spec)?.about,
+    about: aboutOf(spec),
   }));
   const { seed, sizing } = experiment;
-  return [...figures, renderReport(tables, figures, { title, seed, sizing, version: VERSION, algorithms })];
+  const random = experiment.sources.filter(({ instances }) => instances.kind === 'random').map(({ name }) => name);
+  const provenance = { title, seed, sizing, version: VERSION, algorithms, shuffled: true, random };
+  return [...figures, renderReport(tables, figures, provenance)];
 }

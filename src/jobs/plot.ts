@@ -1,44 +1,49 @@
-import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError } from '../errors.js';
-import { readTable } from '../report/csv.js';
-import { checkTable } from '../report/figures/check.js';
-import { drawFigures } from '../report/figures/index.js';
-import { canPlotAgainst, type XColumn } from '../report/figures/panels.js';
+import { type Choices, drawFigures } from '../report/figures/index.js';
+import { distinct, hasNumbers } from '../report/figures/lines.js';
+import { usualNames } from '../report/figures/measures.js';
+import { canPlotAgainst } from '../report/figures/panels.js';
+import { otherColumns, readTables } from '../report/folder.js';
 import { REPORT, renderReport } from '../report/page/index.js';
 import { provenanceIn } from '../report/page/provenance.js';
-import type { Tables } from '../report/tables.js';
+import { GOALS, type Line } from '../report/tables.js';
 import { OutputFolder } from '../store/output-folder.js';
-import { figureNames } from './figures.js';
+import { filesOf } from './figures.js';
+
+function checkY(y: string, tables: Line[][], path: string): void {
+  const drawable = tables.flatMap((lines) => Object.keys(lines[0] ?? {}).filter((column) => hasNumbers(lines, column)));
+  if (drawable.includes(y)) return;
+  const advice = otherColumns(y, distinct(drawable, String));
+  throw new InputError(`--y is ${JSON.stringify(y)}, but no table in ${path} has such a column of numbers.${advice}`);
+}
 
 /** Redraws the figures of an output folder from its tables, and its report if it has one. */
-export async function plot(path: string, x?: XColumn): Promise<OutputFolder> {
-  const goals = (['regret', 'pac'] as const).filter((goal) => existsSync(join(path, `${goal}.csv`)));
-  if (goals.length === 0)
-    throw new InputError(`${path} has no regret.csv or pac.csv. Give the folder that a run wrote.`);
-  const tables: Tables = {};
+export async function plot(path: string, { x, y }: Choices = {}): Promise<OutputFolder> {
+  const tables = await readTables(path, { withArms: true });
+  const goals = GOALS.filter((goal) => tables[goal]);
+  if (y !== undefined) checkY(y, [tables.regret ?? [], tables.pac ?? []], path);
   const notes: string[] = [];
   for (const goal of goals) {
-    const file = join(path, `${goal}.csv`);
-    const lines = await readTable(file);
-    checkTable(goal, lines, file);
+    const [file, lines] = [join(path, `${goal}.csv`), tables[goal] as Line[]];
     if (lines.length === 0) notes.push(`${file} has no rows, and so no figure.`);
     else if (x && !canPlotAgainst(lines, x)) notes.push(`${file} has no sweep over ${x}, and keeps its usual x axis.`);
-    tables[goal] = lines;
   }
-  if (goals.every((goal) => tables[goal]?.length === 0))
-    throw new InputError(`The tables in ${path} have no rows to draw. Finish the run, or run the scenario again.`);
 
   const page = await readFile(join(path, REPORT), 'utf8').catch(() => undefined);
   const provenance = page && provenanceIn(page);
   if (page !== undefined && !provenance)
     notes.push(`${REPORT} is not as bestarm wrote it, and keeps its old figures. Run the scenario again to renew it.`);
-  const folder = await OutputFolder.claim(path, [...figureNames(goals), ...(provenance ? [REPORT] : [])]);
-  folder.notes.push(...notes);
-  const figures = await drawFigures(tables, { x });
+  const figures = await drawFigures(tables, { x, y });
   const files = provenance ? [...figures, renderReport(tables, figures, provenance)] : figures;
+  const folder = await OutputFolder.claim(
+    path,
+    distinct(files, ({ name }) => name),
+  );
+  folder.notes.push(...notes);
   for (const { name, content } of files) await folder.write(name, [content]);
-  await folder.removeStale(figureNames(goals));
+  // Figures from an earlier --y stay.
+  await folder.removeStale(goals.flatMap(usualNames).flatMap(filesOf));
   return folder;
 }

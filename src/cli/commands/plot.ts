@@ -1,10 +1,10 @@
 import { plot as redraw } from '../../jobs/plot.js';
-import type { XColumn } from '../../report/figures/panels.js';
+import type { Choices } from '../../report/figures/index.js';
 import { EXIT } from '../exit.js';
 import { say } from '../terminal.js';
 
-export default async function plot(flags: { folder: string; x?: XColumn; quiet?: boolean }): Promise<number> {
-  const { path, written, notes } = await redraw(flags.folder, flags.x);
+export default async function plot(flags: Choices & { folder: string; quiet?: boolean }): Promise<number> {
+  const { path, written, notes } = await redraw(flags.folder, flags);
   say(flags.quiet, [...notes, `Wrote ${written.join(', ')} to ${path}.`]);
   return EXIT.done;
 }

@@ -1,41 +1,47 @@
 import { InputError } from '../../errors.js';
 import type { Goal } from '../../experiment/experiment.js';
 import { Layout, TEXT_COLUMNS } from '../columns.js';
+import { logColumnOf } from '../estimates.js';
 import type { Line } from '../tables.js';
 import { shorten } from './format.js';
 import { log10In, numberIn } from './lines.js';
 
 const SETTINGS = { regret: ['T'], pac: ['epsilon', 'delta'] };
 const ESTIMATES = { regret: 'simple_regret', pac: 'failure_rate' };
-const WORDS = new Set([...TEXT_COLUMNS, 'gap', 'converged', 'proved']);
+const WORDS = new Set([...TEXT_COLUMNS, 'gap', 'converged', 'proved', 'measure']);
 /** In decades. It allows for a spreadsheet's rounding. */
 const TOLERANCE = 0.05;
 
-/** Refuses a table that was damaged or edited so that the figures would misrepresent it. Rows may be left out. */
-export function checkTable(goal: Goal, lines: Line[], file: string): void {
+export const numericColumns = (goal: Goal): string[] => new Layout(goal).columns.filter((column) => !WORDS.has(column));
+
+/** Refuses a table that was damaged or edited so that a figure would misrepresent it. Rows may be left out. */
+export function checkTable(goal: Goal, lines: Line[], file: string, perArm = false): void {
   const refuse = (fault: string): never => {
     throw new InputError(`${file} ${fault}. Correct it, or run the scenario again to restore the table.`);
   };
-  const logarithms = [
-    [ESTIMATES[goal], 'log10_estimate'],
-    ...['ci_low', 'ci_high', 'exact', 'bound'].map((column) => [column, `log10_${column}`]),
-  ];
-  const filled = ['instance', 'algorithm', 'family', ...SETTINGS[goal], 'ci_high'];
-  const needed = [...filled, 'k', 'min_gap', ...logarithms.flat()];
-  const absent = needed.find((column) => lines.length > 0 && !(column in lines[0]));
+  const header = Object.keys(lines[0] ?? {});
+  const deep = [ESTIMATES[goal], 'ci_low', 'ci_high', 'exact', 'bound'];
+  const filled = ['instance', 'algorithm', ...SETTINGS[goal], ...(perArm ? ['arm'] : ['family', 'ci_high'])];
+  const needed = [...filled, 'k', ...(perArm ? ['share'] : ['min_gap', ...deep, ...deep.map(logColumnOf)])];
+  const absent = needed.find((column) => lines.length > 0 && !header.includes(column));
   if (absent) refuse(`has no column ${absent}`);
-  const numeric = new Layout(goal).columns.filter((column) => !WORDS.has(column));
+  const numeric = [...numericColumns(goal), 'budget_per_arm', 'arm', 'share', 'optimal_share'];
+  const logged = header.filter((column) => header.includes(logColumnOf(column)));
+  const settings = [...SETTINGS[goal], 'budget_per_arm', 'k', 'min_gap'];
 
   function faultIn(line: Line): string | undefined {
     const cell = (column: string) => `${column} is ${line[column] ? `"${shorten(line[column], 40)}"` : 'empty'}`;
-    const empty = filled.find((column) => !line[column]);
+    // Instances that differ in k have no one T.
+    const empty = filled.find(
+      (column) => !line[column] && !(column === 'T' && (line.budget_per_arm || (perArm && !line.k))),
+    );
     if (empty) return cell(empty);
     const unreadable = numeric.find((column) => line[column] && Number.isNaN(Number(line[column])));
     if (unreadable) return `${cell(unreadable)}, which is not a number`;
-    const impossible = [...SETTINGS[goal], 'k', 'min_gap'].find((column) => !isSetting(Number(line[column])));
+    const impossible = settings.find((column) => line[column] && !isSetting(Number(line[column])));
     if (impossible) return `${cell(impossible)}, which is out of range`;
-    const apart = logarithms.find(([value, logarithm]) => disagree(log10In(line[value]), numberIn(line[logarithm])));
-    return apart && `${cell(apart[0])} but ${cell(apart[1])}, and the figures are drawn from the logarithm`;
+    const apart = logged.find((column) => disagree(log10In(line[column]), numberIn(line[logColumnOf(column)])));
+    return apart && `${cell(apart)} but ${cell(logColumnOf(apart))}, and values are read from the logarithm`;
   }
   for (const [i, line] of lines.entries()) {
     const fault = faultIn(line);

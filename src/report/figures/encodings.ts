@@ -2,18 +2,26 @@ import { type Axis, EVEN_DECADES } from './axes.js';
 import { widest } from './font.js';
 import { colourAt, DASHES, SMALL_FONT_SIZE, type Stroke, shapeAt } from './style.js';
 
+const lookUp = (keys: unknown[], results: unknown[]): string =>
+  `${JSON.stringify(results)}[indexof(${JSON.stringify(keys)}, datum.value)]`;
+
 /** Only numbers and their labels enter this expression. Users' names travel as data. */
-export function position(field: string, { domain, ticks, compressed }: Axis, title: string, layout: object = {}) {
+export function position(
+  field: string,
+  { domain, ticks, compressed }: Axis,
+  title: string | object,
+  layout: object = {},
+) {
   const values = ticks.map(({ at }) => at);
-  const labels = JSON.stringify(ticks.map(({ label }) => label));
+  const labels = ticks.map(({ label }) => label);
   return {
     field,
     type: 'quantitative',
     scale: { domain, nice: false, zero: false, ...(compressed && { type: 'symlog', constant: EVEN_DECADES }) },
     axis: {
-      title: compressed ? `${title} (compressed)` : title,
+      title,
       values,
-      labelExpr: `${labels}[indexof(${JSON.stringify(values)}, datum.value)]`,
+      labelExpr: lookUp(values, labels),
       ...layout,
     },
   };
@@ -32,31 +40,46 @@ function columnsFor(labels: string[], symbolWidth: number, width: number): numbe
 }
 
 /** A colour and a marker for each curve, the same in every panel. */
-export function curveEncodings(names: string[], width: number, withLegend: boolean) {
+export function curveEncodings(names: string[], width: number, withLegend: boolean, markerAt = shapeAt) {
   // Left to itself, vega-lite copies the names into the legend's values, which vega parses as an expression.
   const values = { expr: "domain('color')" };
-  const legend = { values, columns: columnsFor(names, 6, width), symbolSize: 20, symbolStrokeWidth: 0 };
+  const legend = { orient: 'top', values, columns: columnsFor(names, 6, width), symbolSize: 20, symbolStrokeWidth: 0 };
   const channel = (styleAt: (index: number) => string) => ({
     field: 'curve',
     type: 'nominal',
     scale: { domain: names, range: names.map((_, i) => styleAt(i)) },
     legend: withLegend ? legend : null,
   });
-  return { color: channel(colourAt), shape: channel(shapeAt) };
+  return { color: channel(colourAt), shape: channel(markerAt) };
 }
 
-export function dashEncoding(references: { name: string; stroke: Stroke }[], width: number) {
-  const names = references.map(({ name }) => name);
+export const EXACT = { name: 'exact', symbol: 'circle' };
+export const UNSEEN = { name: 'no error seen: upper limit', symbol: 'triangle-down' };
+
+/** The legend of all that is not a curve. Its names are our own: broken lines, and hollow symbols. */
+export function dashEncoding(keys: { name: string; stroke?: Stroke; symbol?: string }[], width: number) {
+  const names = keys.map(({ name }) => name);
   return {
     field: 'reference',
     type: 'nominal',
-    scale: { domain: names, range: references.map(({ stroke }) => DASHES[stroke]) },
+    scale: { domain: names, range: keys.map(({ stroke }) => (stroke ? DASHES[stroke] : [])) },
     legend: {
       columns: columnsFor(names, 17, width),
-      symbolType: 'stroke',
-      symbolSize: 256,
-      symbolStrokeWidth: 0.9,
+      symbolType: {
+        expr: lookUp(
+          names,
+          keys.map(({ symbol }) => symbol ?? 'stroke'),
+        ),
+      },
+      symbolSize: {
+        expr: lookUp(
+          names,
+          keys.map(({ symbol }) => (symbol ? 36 : 256)),
+        ),
+      },
+      symbolStrokeWidth: 0.7,
       symbolStrokeColor: 'black',
+      symbolFillColor: 'white',
     },
   };
 }

@@ -1,23 +1,25 @@
-import type { Line, OutputFile, Tables } from '../tables.js';
+import { GOALS, type OutputFile, type Tables } from '../tables.js';
 import { figureOf } from './figure.js';
-import { varies } from './lines.js';
-import { FAILURE_RATE, type Measure, PULLS, REGRET } from './measures.js';
+import { figuresOf } from './measures.js';
 import { planPanels, type XColumn } from './panels.js';
 import { renderFigure } from './render.js';
 import { type ScalingPoint, scalingFigure } from './scaling.js';
 
+export interface Choices {
+  x?: XColumn;
+  /** A further column to draw, from each table that has numbers in it. */
+  y?: string;
+}
+
 /** Each figure as SVG, PDF and a Vega-Lite spec. The same tables give the same bytes. */
-export async function drawFigures(
-  { regret = [], pac = [] }: Tables,
-  { x }: { x?: XColumn } = {},
-): Promise<OutputFile[]> {
+export async function drawFigures(tables: Tables, { x, y }: Choices = {}): Promise<OutputFile[]> {
   const files: OutputFile[] = [];
-  const draw = async (table: Line[], measures: Measure[]) => {
-    const panels = planPanels(table, x);
-    for (const measure of measures) files.push(...(await renderFigure(measure.name, figureOf(panels, measure, table))));
-  };
-  if (regret.length > 0) await draw(regret, [REGRET]);
-  if (pac.length > 0) await draw(pac, varies(pac, (line) => line.algorithm) ? [FAILURE_RATE, PULLS] : [FAILURE_RATE]);
+  for (const goal of GOALS) {
+    for (const { measure, lines } of figuresOf(goal, tables, y)) {
+      const figure = figureOf(planPanels(lines, measure.along, x), measure, lines);
+      files.push(...(await renderFigure(measure.name, figure)));
+    }
+  }
   return files;
 }
 

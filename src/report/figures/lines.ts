@@ -55,6 +55,18 @@ export const methodsOf = (line: Line): string[] => (line.method ? line.method.sp
 
 export const isWorstGap = (line: Line): boolean => line.gap === 'worst';
 
+/** The row's instance was found by a search. */
+export const isSearched = (line: Line): boolean => Boolean(line.means);
+
+export const isLearned = (line: Line): boolean => methodsOf(line).includes('learned');
+
+export const algorithmOf = (line: Line): string => line.algorithm;
+
+/** Whether the column has a number, and nothing but numbers and empty cells. */
+export const hasNumbers = (lines: Line[], column: string): boolean =>
+  lines.some((line) => Object.hasOwn(line, column) && line[column]) &&
+  lines.every((line) => !line[column] || Number.isFinite(Number(line[column])));
+
 /** The row is finished, but others of its run are missing. */
 export const isPartial = (line: Line): boolean => line.partial === 'true';
 

@@ -1,21 +1,24 @@
-import { type Axis, deepAxis, linearAxis, logAxis, looksGeometric } from './axes.js';
-import { groupBy } from './lines.js';
-import type { Measure, Reference } from './measures.js';
-import type { Curve, Panel } from './panels.js';
+import { estimateIn, type Scale, valueIn } from '../estimates.js';
+import type { Line } from '../tables.js';
+import { type Axis, deepAxis, fitted, linearAxis, logAxis, looksGeometric, shareOf } from './axes.js';
+import { ARM } from './dimensions.js';
+import { EXACT, UNSEEN } from './encodings.js';
+import { distinct, extent, groupBy, thin } from './lines.js';
+import { type Measure, QUANTILES } from './measures.js';
+import type { Panel } from './panels.js';
+import { clipped, merged, withinReach } from './references.js';
 
-/** Where a mark lies along the panel: a setting (its logarithm on a log axis), or the name being compared. */
-type Place = number | string;
-
-/** A record of the spec's data. Values are logarithms to base 10. */
-export interface Mark {
+/** A record of the spec's data. On a log axis, places and values are logarithms to base 10. */
+export interface Mark extends Partial<Record<(typeof QUANTILES)[number], number>> {
   curve: string;
-  place: Place;
-  log10_value: number;
-  log10_low?: number;
-  log10_high?: number;
+  /** Where it lies along the panel: a setting, or the name being compared. */
+  place: number | string;
+  value: number;
+  low?: number;
+  high?: number;
   reference?: string;
-  /** Points to the right, where it would otherwise hide another curve's mark. */
-  nudge?: number;
+  /** How many triangles lie inside this one. */
+  nested?: number;
 }
 
 /** Everything that one panel draws. */
@@ -23,83 +26,119 @@ export interface Marks {
   estimates: Mark[];
   /** The upper limits of rows that saw no error. */
   zeros: Mark[];
-  /** Estimates that have no exact curve to follow, and are joined faintly. */
+  exact: Mark[];
+  /** What each curve runs through: the exact value where it is known, else the estimate. */
   joined: Mark[];
-  /** One list for each line. Its `curve` is SHARED if it is the same for all of them. */
+  /** One list for each unbroken line. */
   references: Mark[][];
+  /** The names of references with a line that lies wholly beyond the axis. */
+  beyond: string[];
   valueAxis: Axis;
   placeAxis?: Axis;
 }
 
-export const SHARED = '';
-
-const NUDGE = 4;
-const MAX_NUDGED_WIDTH = 12;
-/** As a share of the value axis. */
-const LONG_BAR = 0.1;
-
-export function marksOf({ x, curves }: Panel, measure: Measure, tickCount: number): Marks {
-  const settings = x ? curves.flatMap(({ lines }) => lines.map(x.position)) : [];
-  const geometric = looksGeometric(settings);
-  const scaled = geometric ? Math.log10 : (setting: number) => setting;
-  const placesOf = ({ name, lines }: Curve): Place[] => lines.map((line) => (x ? scaled(x.position(line)) : name));
-
-  const referenceLines = (reference: Reference): Mark[][] => {
-    const alone = x !== undefined && curves.length === 1;
-    const lines = curves.map((curve) =>
-      placesOf(curve)
-        .map((place, i) => ({ curve: curve.name, place, log10_value: reference.log10(curve.lines[i], alone) }))
-        .filter((mark) => Number.isFinite(mark.log10_value))
-        .map((mark) => ({ ...mark, reference: reference.name })),
-    );
-    const shared = reference.stroke !== 'solid' && lines.every((line) => coincide(line, lines[0]));
-    return (shared ? [lines[0].map((mark) => ({ ...mark, curve: SHARED }))] : lines).filter((line) => line.length > 0);
-  };
-  const references = measure.references.flatMap(referenceLines);
-
-  const rows = curves.flatMap((curve) =>
-    placesOf(curve).map((place, i) => ({ curve: curve.name, place, ...measure.estimate(curve.lines[i]) })),
-  );
-  const seen = rows.filter(({ value }) => Number.isFinite(value));
-  const unseen = rows.filter(({ value, high }) => !Number.isFinite(value) && Number.isFinite(high));
-  // A lower limit near 0 runs off the axis instead of stretching it.
-  const reach = rows.flatMap(({ value, low, high }) => [value, high, Math.max(low, value - 1)]);
-  const valueAxis = deepAxis(
-    [...reach, ...references.flat().map((mark) => mark.log10_value)],
-    x ? 6 : tickCount,
-    measure.evenSpan,
-  );
-
-  const estimates = seen.map(({ curve, place, value, low, high }) => ({
-    curve,
-    place,
-    log10_value: value,
-    log10_low: Math.max(low, valueAxis.domain[0]),
-    log10_high: Number.isFinite(high) ? high : value,
-  }));
-  const zeros = unseen.map(({ curve, place, high }) => ({ curve, place, log10_value: high }));
-  const [bottom, top] = valueAxis.domain;
-  const longBars = estimates.filter((mark) => mark.log10_high - mark.log10_low > LONG_BAR * (top - bottom));
-  setSideBySide([...longBars, ...zeros]);
-  const exact = new Set(references.filter(([mark]) => mark.reference === 'exact').map(([mark]) => mark.curve));
-  return {
-    estimates,
-    zeros,
-    joined: x ? estimates.filter(({ curve }) => !exact.has(curve)) : [],
-    references,
-    valueAxis,
-    placeAxis: x && (geometric ? logAxis(settings.map(scaled), tickCount, 3) : linearAxis(settings, tickCount)),
-  };
+/** The plotting area, in points. */
+export interface Area {
+  width: number;
+  height: number;
 }
 
-/** Rows that saw few errors or none often have the very same limits, and only the last drawn would show. */
-function setSideBySide(marks: Mark[]): void {
-  for (const group of groupBy(marks, ({ place }) => String(place))) {
-    const gaps = group.length - 1;
-    if (gaps === 0) continue;
-    for (const [i, mark] of group.entries()) mark.nudge = (i - gaps / 2) * Math.min(NUDGE, MAX_NUDGED_WIDTH / gaps);
+/** Below this, a linear axis would need long labels. */
+const LEAST_LINEAR = -4;
+/** Triangles in the same one of this many steps of the axis would hide each other. */
+const TRIANGLE_STEPS = 50;
+
+const linesOf = ({ curves }: Panel): Line[] => curves.flatMap(({ lines }) => lines);
+
+/** One scale serves all the panels of a figure. */
+export function scaleOf(panels: Panel[], { column, exact, linearSpan, glyph }: Measure): Scale {
+  if (linearSpan === undefined || (glyph === 'bar' && panels.some(({ x }) => x))) return 'log';
+  const isNarrow = (panel: Panel) => {
+    const logs = linesOf(panel).flatMap((line) => [column, exact ?? column].map((one) => valueIn(line, one, 'log')));
+    const [least, most] = extent(logs);
+    return least > most || (most - least <= linearSpan && most >= LEAST_LINEAR);
+  };
+  const isNegative = (line: Line) => valueIn(line, column, 'linear') < 0;
+  return panels.every(isNarrow) || panels.flatMap(linesOf).some(isNegative) ? 'linear' : 'log';
+}
+
+/** The axis along a panel, and where a row lies on it. */
+function placing(panel: Panel, width: number): { axis?: Axis; placeOf?(line: Line): number } {
+  const { x } = panel;
+  if (!x) return {};
+  const settings = distinct(linesOf(panel), x.position).sort((a, b) => a - b);
+  if (x === ARM) {
+    const ticks = settings.map((arm, at) => ({ at, label: String(arm) }));
+    const domain: [number, number] = [-0.55, ticks.length - 0.45];
+    const axis = fitted((count) => ({ domain, ticks: thin(ticks, 2 * count) }), width);
+    return { axis, placeOf: (line) => settings.indexOf(x.position(line)) };
   }
+  if (!looksGeometric(settings))
+    return { axis: fitted((count) => linearAxis(settings, count), width), placeOf: x.position };
+  const axis = fitted((count) => logAxis(settings.map(Math.log10), count, 3), width);
+  return { axis, placeOf: (line) => Math.log10(x.position(line)) };
 }
 
-const coincide = (a: Mark[], b: Mark[]): boolean =>
-  a.length === b.length && a.every((mark, i) => mark.place === b[i].place && mark.log10_value === b[i].log10_value);
+export function marksOf(panel: Panel, measure: Measure, scale: Scale, { width, height }: Area): Marks {
+  const { x, curves } = panel;
+  const { axis: placeAxis, placeOf } = placing(panel, width);
+  const isSweep = x !== undefined && x !== ARM;
+  const marksBy = <T extends { value: number }>(read: (line: Line) => T) =>
+    curves.map(({ name, lines }) =>
+      lines.map((line) => ({ curve: name, place: placeOf?.(line) ?? name, ...read(line) })),
+    );
+  const columnMarks = (column = '', applies = (_: Line) => true) =>
+    marksBy((line) => ({ value: applies(line) ? valueIn(line, column, scale) : Number.NaN }));
+  const isDrawn = ({ value }: Mark) => Number.isFinite(value);
+
+  const quantiles = measure.glyph === 'box' ? QUANTILES : [];
+  const rows: (Mark & { low: number; high: number })[] = marksBy((line) => ({
+    ...estimateIn(line, measure.column, scale),
+    ...Object.fromEntries(quantiles.map((name) => [name, valueIn(line, `${measure.column}_${name}`, scale)])),
+  })).flat();
+  const exact = columnMarks(measure.exact).flat();
+  const seen = rows.filter(isDrawn);
+  const bounds = measure.references.map((reference) => {
+    const { name, column, applies } = reference;
+    const lines = columnMarks(column, (line) => applies?.(line, isSweep && curves.length === 1) ?? true);
+    const named = lines.map((line) => line.filter(isDrawn).map((mark) => ({ ...mark, reference: name })));
+    return { reference, lines: merged(named, !x) };
+  });
+
+  // A lower limit near 0 runs off a log axis instead of stretching it.
+  const taken = [
+    ...rows.flatMap(({ value, low, high }) => [value, high, Math.max(low, value - 1)]),
+    ...rows.flatMap((row) => quantiles.map((name) => row[name] as number)),
+    ...exact.map(({ value }) => value),
+  ];
+  const values = bounds.flatMap(({ reference, lines }) => {
+    const all = lines.flat().map(({ value }) => value);
+    return scale === 'log' && seen.length > 1 ? withinReach(all, reference, taken) : all;
+  });
+  const axisWith = (count: number) =>
+    scale === 'log'
+      ? deepAxis([...taken, ...values], count, measure.evenSpan ?? Infinity)
+      : linearAxis([0, ...taken, ...values], count);
+  const valueAxis = fitted(axisWith, x ? height : width, x !== undefined);
+
+  const visible = bounds.map(({ lines }) => lines.map((line) => clipped(line, valueAxis, isSweep)));
+  const zeros = rows.filter((row) => !isDrawn(row)).map(({ curve, place, high }) => ({ curve, place, value: high }));
+  const spot = ({ place, value }: Mark) => `${place} ${Math.round(TRIANGLE_STEPS * shareOf(valueAxis, value))}`;
+  const path = rows.map(({ curve, place, value }, i) => (isDrawn(exact[i]) ? exact[i] : { curve, place, value }));
+  return {
+    estimates: seen.map((row) => ({
+      ...row,
+      low: Number.isNaN(row.low) ? row.value : Math.max(row.low, valueAxis.domain[0]),
+      high: Number.isNaN(row.high) ? row.value : row.high,
+    })),
+    zeros: groupBy(zeros.filter(isDrawn), spot).flatMap((group) =>
+      group.map((mark, nested) => ({ ...mark, nested, reference: UNSEEN.name })),
+    ),
+    exact: exact.filter(isDrawn).map((mark) => ({ ...mark, reference: EXACT.name })),
+    joined: isSweep ? path.filter(isDrawn) : [],
+    references: visible.flat(2),
+    beyond: measure.references.filter((_, i) => visible[i].some((parts) => parts.length === 0)).map(({ name }) => name),
+    valueAxis,
+    placeAxis,
+  };
+}

@@ -1,88 +1,141 @@
-import type { Line } from '../tables.js';
-import { isWorstGap, log10In, numberIn } from './lines.js';
+import type { Goal } from '../../experiment/experiment.js';
+import { stopsAtRandom, subjectOf } from '../subject.js';
+import type { Line, Tables } from '../tables.js';
+import { algorithmOf, hasNumbers, isWorstGap, varies } from './lines.js';
+import type { Along } from './panels.js';
 import type { Stroke } from './style.js';
 
-/** A simulated value with its 95% interval, as logarithms to base 10. A lower limit of 0 is −∞; any other 0 is NaN. */
-export interface Estimate {
-  value: number;
-  low: number;
-  high: number;
-}
-
-/** A line drawn beside the estimates. */
+/** A column that is drawn as a broken line beside the estimates. */
 export interface Reference {
   name: string;
+  column: string;
   stroke: Stroke;
-  /** NaN where it does not apply. `alone` says that the panel holds one curve. */
-  log10(line: Line, alone: boolean): number;
+  /** Whether the estimates should lie above it. */
+  lower?: boolean;
+  /** `alone` says that the panel holds one curve. */
+  applies?(line: Line, alone: boolean): boolean;
 }
 
 /** What a figure shows on its value axis. */
 export interface Measure {
+  /** Of the figure's files. */
   name: string;
   title: string;
-  /** The most decades that the axis shows evenly. */
-  evenSpan: number;
-  estimate(line: Line): Estimate;
+  column: string;
+  /** The column of true values. */
+  exact?: string;
   references: Reference[];
+  along: Along;
+  /** The axis is linear if no panel's values span more decades than this, and never if it is left out. */
+  linearSpan?: number;
+  /** The most decades that a log axis shows evenly. */
+  evenSpan?: number;
+  /** How a row is drawn where it is no part of a curve. Bars need a linear axis. */
+  glyph?: 'bar' | 'box';
 }
 
-const loss = (line: Line): Estimate => ({
-  value: line.errors === '0' ? Number.NaN : numberIn(line.log10_estimate),
-  low: line.log10_ci_low ? Number(line.log10_ci_low) : -Infinity,
-  high: numberIn(line.log10_ci_high),
-});
+export const QUANTILES = ['q05', 'q25', 'median', 'q75', 'q95'] as const;
 
-const EXACT: Reference = { name: 'exact', stroke: 'solid', log10: (line) => numberIn(line.log10_exact) };
-
-/** A vacuous bound far above the data would only squeeze it. */
-function usefulBound(line: Line): number {
-  const bound = numberIn(line.log10_bound);
-  const useless = line.verdict === 'vacuous' && (isWorstGap(line) || !(bound <= numberIn(line.log10_ci_high) + 1));
-  return useless ? Number.NaN : bound;
-}
-
-export const REGRET: Measure = {
+const REGRET: Measure = {
   name: 'regret',
   title: 'Simple regret',
-  evenSpan: 30,
-  estimate: loss,
+  column: 'simple_regret',
+  exact: 'exact',
+  along: 'sweep',
+  evenSpan: 60,
   references: [
-    EXACT,
-    { name: 'bound', stroke: 'dashed', log10: usefulBound },
+    {
+      name: 'bound',
+      column: 'bound',
+      stroke: 'dashed',
+      applies: (line) => !(line.verdict === 'vacuous' && isWorstGap(line)),
+    },
     {
       name: 'worst-case bound',
+      column: 'worst_case_bound',
       stroke: 'dotted',
-      log10: (line, alone) => (alone || isWorstGap(line) ? log10In(line.worst_case_bound) : Number.NaN),
+      applies: (line, alone) => alone || isWorstGap(line),
     },
     // A fixed instance falls below the minimax bound, so it belongs only beside the worst gap.
-    {
-      name: 'minimax lower bound',
-      stroke: 'dash-dot',
-      log10: (line) => (isWorstGap(line) ? log10In(line.lower_bound) : Number.NaN),
-    },
+    { name: 'minimax lower bound', column: 'lower_bound', stroke: 'dash-dot', lower: true, applies: isWorstGap },
   ],
 };
 
-const NOTHING: Estimate = { value: Number.NaN, low: Number.NaN, high: Number.NaN };
+const ERROR_RATE: Measure = {
+  ...REGRET,
+  name: 'error',
+  title: 'Error rate',
+  column: 'error_rate',
+  exact: 'error_rate_exact',
+  references: [],
+  linearSpan: 2.5,
+  glyph: 'bar',
+};
 
-export const FAILURE_RATE: Measure = {
+const FAILURE_RATE: Measure = {
+  ...REGRET,
   name: 'pac',
   title: 'Failure rate',
+  column: 'failure_rate',
   // Compression bends the line y = δ, so it is kept for the deepest falls.
   evenSpan: 100,
-  // With no ε-bad arm the rate is 0 for certain, and an upper limit would mislead.
-  estimate: (line) => (line.verdict === 'vacuous' && line.errors === '0' ? NOTHING : loss(line)),
-  references: [EXACT, { name: 'y = δ', stroke: 'dashed', log10: (line) => log10In(line.delta) }],
+  references: [{ name: 'allowed rate δ', column: 'delta', stroke: 'dashed' }],
 };
 
-export const PULLS: Measure = {
+const PULLS: Measure = {
   name: 'pulls',
   title: 'Mean pulls',
-  evenSpan: Infinity,
-  estimate(line) {
-    const [mean, margin] = [numberIn(line.pulls), 1.96 * (numberIn(line.pulls_std_error) || 0)];
-    return { value: Math.log10(mean), low: Math.log10(Math.max(0, mean - margin)), high: Math.log10(mean + margin) };
-  },
-  references: [{ name: 'lower bound', stroke: 'dash-dot', log10: (line) => log10In(line.pulls_lower_bound) }],
+  column: 'pulls',
+  along: 'sweep',
+  linearSpan: 1.3,
+  references: [{ name: 'lower bound', column: 'pulls_lower_bound', stroke: 'dash-dot', lower: true }],
 };
+
+const STOPPING: Measure = { ...PULLS, name: 'stopping', title: 'Stopping time', along: 'names', glyph: 'box' };
+
+const SHARES: Measure = {
+  name: 'shares',
+  title: 'Share of pulls',
+  column: 'share',
+  along: 'arms',
+  linearSpan: Infinity,
+  references: [{ name: 'optimal share', column: 'optimal_share', stroke: 'dashed' }],
+};
+
+const OF_ROWS = { regret: [REGRET, ERROR_RATE], pac: [FAILURE_RATE, PULLS, STOPPING] };
+
+/** Where both goals have shares, those of `pac`, which have an optimum, keep the short name. */
+const REGRET_SHARES: Measure = { ...SHARES, name: 'regret-shares' };
+
+/** The names of the figures that a run may draw. */
+export const usualNames = (goal: Goal): string[] =>
+  [...OF_ROWS[goal], SHARES, ...(goal === 'regret' ? [REGRET_SHARES] : [])].map(({ name }) => name);
+
+/** The figures that a goal's tables call for, and that of column `y`. What the run is about comes first. */
+export function figuresOf(goal: Goal, tables: Tables, y?: string): { measure: Measure; lines: Line[] }[] {
+  const [lines, arms] = [tables[goal] ?? [], tables[`${goal}Arms`] ?? []];
+  if (lines.length === 0) return [];
+  const isWanted = (measure: Measure): boolean => {
+    if (measure === STOPPING) return hasNumbers(lines, 'pulls_median') && lines.some(stopsAtRandom);
+    if (measure === PULLS) return varies(lines, algorithmOf) || lines.some(stopsAtRandom);
+    return hasNumbers(lines, measure.column);
+  };
+  const subject = subjectOf(goal, lines);
+  const rank = (measure: Measure): number => (measure.column !== subject ? 2 : measure === STOPPING ? 0 : 1);
+  const measures = new Set(OF_ROWS[goal].filter(isWanted).sort((a, b) => rank(a) - rank(b)));
+  if (y && hasNumbers(lines, y)) measures.add(measureOf(goal, y));
+  const shares = { measure: goal === 'regret' && tables.pacArms?.length ? REGRET_SHARES : SHARES, lines: arms };
+  return [...[...measures].map((measure) => ({ measure, lines })), ...(hasNumbers(arms, 'share') ? [shares] : [])];
+}
+
+/** The figure of any column of numbers. */
+export const measureOf = (goal: Goal, column: string): Measure =>
+  OF_ROWS[goal].find((measure) => measure.column === column) ?? {
+    name: `${goal}-${column.replace(/[^\w-]/g, '_')}`,
+    title: column,
+    column,
+    along: 'sweep',
+    linearSpan: PULLS.linearSpan,
+    evenSpan: REGRET.evenSpan,
+    references: [],
+  };

@@ -1,27 +1,35 @@
+import { estimateIn, type Scale } from '../estimates.js';
 import { plural } from '../summary.js';
 import type { Line } from '../tables.js';
 import { formatCount } from './format.js';
 import { distinct, isCapped, isPartial } from './lines.js';
+import type { Marks } from './marks.js';
 import type { Measure } from './measures.js';
 import type { Panel } from './panels.js';
 
 /** What the reader cannot tell from the marks. */
-export function notesOn(panels: Panel[], measure: Measure, table: Line[]): string[] {
+export function notesOn(panels: Panel[], marks: Marks[], measure: Measure, scale: Scale, table: Line[]): string[] {
   const shown = panels.flatMap((panel) => panel.curves.flatMap(({ lines }) => lines));
   const instancesIn = (lines: Line[]) => distinct(lines, (line) => line.instance).length;
-  const notes: string[] = [];
+  const notes = measure.glyph === 'box' ? ['Box: quartiles. Whiskers: 5% and 95%. Dot: mean.'] : [];
   if (shown.length < table.length) {
     const [some, all] = [instancesIn(shown), instancesIn(table)];
     const from = some < all ? `, ${formatCount(some)} of ${plural(all, 'instance')}` : '';
-    notes.push(`Shows ${formatCount(shown.length)} of ${plural(table.length, 'row')}${from}.`);
+    const [unit, which] = measure.along === 'arms' ? ['share', ': those of the most pulled arms'] : ['row', ''];
+    notes.push(`Shows ${formatCount(shown.length)} of ${plural(table.length, unit)}${from}${which}.`);
   }
   if (table.some(isPartial)) notes.push('From an unfinished run: some rows are missing.');
-  const remark = (lines: Line[], text: string) =>
-    lines.length > 0 && notes.push(`${text}: ${plural(lines.length, 'row')}.`);
-  remark(shown.filter(isCapped), 'Some replicates stopped at max_pulls');
-  remark(
-    shown.filter((line) => !Number.isFinite(measure.estimate(line).high)),
-    'Exactly 0, so not drawn',
+  const remark = (count: number, text: string) => count > 0 && notes.push(`${text}: ${plural(count, 'row')}.`);
+  remark(shown.filter(isCapped).length, 'Some replicates stopped at max_pulls');
+  const estimates = shown.map((line) => estimateIn(line, measure.column, scale));
+  const zeros = estimates.filter(({ value }) => value === -Infinity);
+  remark(zeros.filter(({ high }) => high === -Infinity).length, 'Exactly 0, so not drawn');
+  remark(zeros.filter(({ high }) => Number.isNaN(high)).length, '0 with no upper limit, so not drawn');
+  remark(estimates.filter(({ value }) => Number.isNaN(value)).length, 'No value');
+  const beyond = distinct(
+    marks.flatMap((one) => one.beyond),
+    String,
   );
+  if (beyond.length > 0) notes.push(`A missing ${beyond.join(' or ')} lies beyond the axis.`);
   return notes;
 }

@@ -1,97 +1,124 @@
-import { position } from './encodings.js';
-import { type Mark, type Marks, SHARED } from './marks.js';
+import type { Scale } from '../estimates.js';
+import { ARM } from './dimensions.js';
+import { EXACT, position, UNSEEN } from './encodings.js';
+import type { Area, Mark, Marks } from './marks.js';
+import { type Measure, QUANTILES } from './measures.js';
 import type { Panel } from './panels.js';
+import { SHARED } from './references.js';
 import { FONT_SIZE, NEUTRAL, SMALL_FONT_SIZE } from './style.js';
 
-const ROW_HEIGHT = 13;
+const VALUE_FIELDS = new Set(['value', 'low', 'high', ...QUANTILES]);
+/** In points. */
+const BAR_THICKNESS = 8;
+/** The share of the way from one arm to the next that its bars fill. */
+const GROUP_WIDTH = 0.8;
 
-/** What the panels of a figure have in common. */
-export interface Frame {
-  valueTitle: string;
-  /** The plotting area, and the room for labels on its left. */
-  width: number;
-  height: number;
+/** How a panel sits in its figure. */
+export interface Frame extends Area {
+  measure: Measure;
+  scale: Scale;
+  /** The room for labels on the left. A comparison without any shares those of its neighbour. */
   gutter: number;
   color: object;
   shape: object;
   strokeDash: object;
 }
 
+/** Whoever restyles the spec can tell a logarithm by its name. */
+const fieldOf = (name: string, scale: Scale): string =>
+  scale === 'log' && VALUE_FIELDS.has(name) ? `log10_${name}` : name;
+
 /** Curves run from left to right. A comparison lies on its side, so that its names can be read. */
-export function panelSpec(panel: Panel, marks: Marks, frame: Frame): object {
+export function panelSpec(panel: Panel, marks: Marks, frame: Frame, valueTitle: object): object {
   const { valueAxis, placeAxis } = marks;
-  const { valueTitle, width, gutter } = frame;
+  const { width, height, gutter } = frame;
   const left = { minExtent: gutter, maxExtent: gutter };
-  const names = panel.curves.map(({ name }) => name);
+  const value = position(fieldOf('value', frame.scale), valueAxis, valueTitle, placeAxis && left);
+  const names = { title: null, ticks: false, labelPadding: 4, labelFontSize: SMALL_FONT_SIZE, labelLimit: 0 };
   const encoding = placeAxis
-    ? {
-        x: position('place', placeAxis, panel.x?.title ?? ''),
-        y: position('log10_value', valueAxis, valueTitle, left),
-      }
+    ? { x: position('place', placeAxis, panel.x?.title ?? '', { grid: panel.x !== ARM }), y: value }
     : {
-        x: position('log10_value', valueAxis, valueTitle),
+        x: value,
         y: {
           field: 'place',
           type: 'nominal',
-          scale: { domain: names },
-          axis: {
-            title: null,
-            ticks: false,
-            labelPadding: 4,
-            labelFontSize: SMALL_FONT_SIZE,
-            labelLimit: 0,
-            labelOverlap: false,
-            ...left,
-          },
+          scale: { domain: panel.curves.map(({ name }) => name) },
+          axis: { ...names, labels: gutter > 0, ...left },
         },
       };
-  return {
-    width,
-    height: placeAxis ? frame.height : ROW_HEIGHT * Math.max(2, names.length),
-    encoding,
-    layer: layersOf(marks, frame),
-  };
+  return { width, height, encoding, layer: layersOf(panel, marks, frame) };
 }
 
-function layersOf({ estimates, zeros, joined, references, placeAxis }: Marks, frame: Frame): object[] {
-  const { color, shape, strokeDash } = frame;
-  const layer = (values: Mark[], mark: object, encoding: object) =>
-    values.length > 0 ? [{ data: { values }, mark, encoding }] : [];
-  const lines = references.filter((line) => line.length > 1).flat();
-  const strokes = references.filter((line) => line.length === 1).flat();
-  const isShared = (mark: Mark) => mark.curve === SHARED;
-  const stroke = { type: 'point', shape: placeAxis ? 'M-1,0H1' : 'M0,-1V1', size: 110, strokeWidth: 0.9 };
-  const [start, end] = placeAxis ? ['y', 'y2'] : ['x', 'x2'];
-  const interval = { [start]: { field: 'log10_low' }, [end]: { field: 'log10_high' }, color };
-  // A constant channel, whose only purpose is the triangle's entry in the legend.
-  const zeroKey = {
-    datum: 'no error seen: upper limit',
-    scale: { range: [1, 1] },
-    legend: { symbolType: 'triangle-down', symbolSize: 30, symbolStrokeWidth: 0.8, symbolStrokeColor: 'black' },
+function layersOf(panel: Panel, { estimates, zeros, exact, joined, references }: Marks, frame: Frame): object[] {
+  const { color, shape, strokeDash, measure, scale } = frame;
+  const recordOf = (mark: object) =>
+    Object.fromEntries(Object.entries(mark).map(([name, value]) => [fieldOf(name, scale), value]));
+  const layer = (marks: object[], mark: object, encoding: object = {}) =>
+    marks.length > 0 ? [{ data: { values: marks.map(recordOf) }, mark, encoding }] : [];
+  const along = panel.x ? 'y' : 'x';
+  const at = (name: string) => ({ [along]: { field: fieldOf(name, scale) } });
+  const span = (from: string, to: string) => ({ ...at(from), [`${along}2`]: { field: fieldOf(to, scale) } });
+  const bounds = (marks: Mark[], mark: object, encoding = {}, ifShared = encoding) => {
+    const [shared, own] = [true, false].map((wanted) => marks.filter(({ curve }) => (curve === SHARED) === wanted));
+    return [
+      ...layer(own, mark, { color, strokeDash, ...encoding }),
+      ...layer(shared, { ...mark, color: NEUTRAL }, { strokeDash, ...ifShared }),
+    ];
   };
-  const referenceLayers = (marks: Mark[], mark: object) => [
-    ...layer(
-      marks.filter((one) => !isShared(one)),
-      mark,
-      { color, strokeDash },
+  const point = { type: 'point', filled: true };
+  // This keeps the axes and the legend, whatever else is drawn.
+  const base = { data: { values: [] }, mark: point, encoding: { color, shape } };
+
+  if (panel.x === ARM) {
+    const names = panel.curves.map(({ name }) => name);
+    const slot = (mark: Mark) => {
+      const [first, count] = mark.curve === SHARED ? [0, 1] : [names.indexOf(mark.curve), names.length];
+      const edge = (i: number) => Number(mark.place) + GROUP_WIDTH * (i / count - 0.5);
+      return { ...mark, from: edge(first), to: edge(first + 1) };
+    };
+    const across = { x: { field: 'from' }, x2: { field: 'to' } };
+    const bar = { type: 'rect', stroke: 'white', strokeWidth: 0.3 };
+    return [
+      base,
+      ...layer(estimates.map(slot), bar, { ...across, y2: { datum: 0 }, color }),
+      ...bounds(references.flat().map(slot), { type: 'rule', strokeWidth: 1 }, across),
+    ];
+  }
+
+  const thick = { type: 'bar', height: BAR_THICKNESS };
+  const bars = measure.glyph === 'bar' && scale === 'linear';
+  const boxes = estimates.filter(({ median }) => Number.isFinite(median));
+  const lines = references.flatMap((line, part) => (line.length > 1 ? line.map((mark) => ({ ...mark, part })) : []));
+  const strokes = references.filter((line) => line.length === 1).flat();
+  const stroke = { type: 'point', shape: panel.x ? 'M-1,0H1' : 'M0,-1V1', size: 110, strokeWidth: 0.9 };
+  const crosses = (mark: Mark) => !panel.x && mark.curve === SHARED;
+  const triangle = {
+    type: 'point',
+    shape: UNSEEN.symbol,
+    strokeWidth: 0.6,
+    size: { expr: 'pow(5 + 2.5 * datum.nested, 2)' },
+  };
+  const ink = bars || boxes.length > 0 ? { color: { value: 'black' } } : { color };
+  const layers = [
+    base,
+    ...layer(bars ? estimates : [], thick, { x2: { datum: 0 }, color }),
+    ...layer(boxes, { type: 'rule' }, { ...span('q05', 'q25'), color }),
+    ...layer(boxes, { type: 'rule' }, { ...span('q75', 'q95'), color }),
+    ...layer(boxes, { ...thick, opacity: 0.6 }, { ...span('q25', 'q75'), color }),
+    ...layer(boxes, { ...stroke, size: BAR_THICKNESS * BAR_THICKNESS, color: 'black' }, at('median')),
+    ...bounds(lines, { type: 'line', strokeWidth: 0.7 }, { detail: { field: 'part' } }),
+    ...bounds(
+      strokes.filter((mark) => !crosses(mark)),
+      stroke,
     ),
-    ...layer(marks.filter(isShared), { ...mark, color: NEUTRAL }, { strokeDash }),
+    ...bounds(strokes.filter(crosses), { type: 'rule' }, { y: { value: 0 }, y2: { value: frame.height } }),
+    ...layer(joined, { type: 'line' }, { color }),
+    ...layer(boxes.length > 0 ? [] : estimates, { type: 'rule' }, { ...span('low', 'high'), ...ink }),
+    ...layer(bars ? [] : estimates, point, boxes.length > 0 ? ink : { color, shape }),
+    ...layer(exact, { type: 'point', shape: EXACT.symbol, size: 38, strokeWidth: 0.5 }, { ...ink, strokeDash }),
+    ...layer(zeros, triangle, { color, strokeDash }),
   ];
-  const nudged = { xOffset: { expr: 'datum.nudge || 0' } };
-  const point = { type: 'point', filled: true, ...nudged };
-  const triangle = { type: 'point', shape: 'triangle-down', size: 26, strokeWidth: 0.8, ...nudged };
-  const data = [
-    // This keeps the axes, and the curves' markers first in the legend, whatever else is drawn.
-    { data: { values: [] }, mark: point, encoding: { color, shape } },
-    ...layer(joined, { type: 'line', strokeWidth: 0.5, strokeOpacity: 0.5, ...nudged }, { color }),
-    ...referenceLayers(lines, { type: 'line' }),
-    ...referenceLayers(strokes, stroke),
-    ...layer(estimates, { type: 'rule', ...nudged }, interval),
-    ...layer(estimates, point, { color, shape }),
-    ...layer(zeros, triangle, { color, opacity: zeroKey }),
-  ];
-  if (estimates.length + zeros.length > 0) return data;
-  const remark = { type: 'text', text: '0 in every row', fontSize: FONT_SIZE, color: NEUTRAL };
-  const centre = { x: { value: frame.width / 2 }, y: { value: ROW_HEIGHT } };
-  return [...data, { data: { values: [{}] }, mark: remark, encoding: centre }];
+  const remark = { type: 'text', text: 'nothing to draw', fontSize: FONT_SIZE, color: NEUTRAL };
+  const centre = { x: { value: frame.width / 2 }, y: { value: frame.height / 2 } };
+  return [...layers, ...layer(estimates.length + zeros.length > 0 ? [] : [{}], remark, centre)];
 }

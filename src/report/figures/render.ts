@@ -26,9 +26,7 @@ export async function renderFigure(name: string, { spec, width }: Figure): Promi
   const drawn = await toSvg(spec);
   const [size, drawnWidth, drawnHeight] = /width="([\d.]+)" height="([\d.]+)"/.exec(drawn) as RegExpExecArray;
   const height = Math.ceil((width * Number(drawnHeight)) / Number(drawnWidth));
-  // pdfkit throws on the dash pattern that stands for a solid line.
-  const solid = drawn.replaceAll(' stroke-dasharray="1,0"', '');
-  const sizedIn = (unit: string) => solid.replace(size, `width="${width}${unit}" height="${height}${unit}"`);
+  const sizedIn = (unit: string) => drawn.replace(size, `width="${width}${unit}" height="${height}${unit}"`);
   return [
     { name: `${name}.svg`, content: `${sizedIn('pt')}\n` },
     { name: `${name}.pdf`, content: await toPdf(sizedIn(''), width, height) },

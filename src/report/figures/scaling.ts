@@ -28,8 +28,8 @@ export function scalingFigure(points: ScalingPoint[]): Figure {
     height: 133,
     data: { values: points.map((point) => ({ ...point, curve: 'measured' })) },
     encoding: {
-      x: position('threads', { domain: [0, threadAxis.domain[1]], ticks: wholeTicks }, 'Threads'),
-      y: position('speedup', { ...speedupAxis, domain: [0, speedupAxis.domain[1]] }, 'Speed-up'),
+      x: position('threads', { ...threadAxis, ticks: wholeTicks }, 'Threads'),
+      y: position('speedup', speedupAxis, 'Speed-up'),
     },
     layer: [
       { mark: 'line', encoding: { color } },

@@ -30,7 +30,7 @@ const SHAPES = [
 export const colourAt = (index: number): string => COLOURS[index % COLOURS.length];
 export const shapeAt = (index: number): string => SHAPES[index % SHAPES.length];
 
-export const DASHES = { solid: [1, 0], dashed: [4, 2], dotted: [1, 1.5], 'dash-dot': [5, 1.5, 1, 1.5] };
+export const DASHES = { dashed: [4, 2], dotted: [1, 1.5], 'dash-dot': [5, 1.5, 1, 1.5] };
 export type Stroke = keyof typeof DASHES;
 
 export const SCHEMA = 'https://vega.github.io/schema/vega-lite/v6.json';
@@ -41,14 +41,13 @@ export const CONFIG = {
   background: 'white',
   padding: PADDING,
   view: { stroke: null },
-  line: { strokeWidth: 0.9 },
+  line: { strokeWidth: 1 },
   rule: { strokeWidth: 0.7 },
   point: { size: 14, opacity: 1 },
   axis: {
     labelFontSize: FONT_SIZE,
     labelFlush: false,
-    labelOverlap: 'greedy',
-    labelSeparation: 1,
+    labelOverlap: false,
     titleFontSize: FONT_SIZE,
     titleFontWeight: 'normal',
     titlePadding: 3,
@@ -62,7 +61,6 @@ export const CONFIG = {
     gridWidth: 0.4,
     translate: 0,
   },
-  axisX: { labelSeparation: 4 },
   legend: {
     orient: 'bottom',
     direction: 'horizontal',
@@ -71,7 +69,7 @@ export const CONFIG = {
     labelLimit: 0,
     columnPadding: 10,
     rowPadding: 2,
-    layout: { bottom: { anchor: 'middle', direction: 'vertical', center: true, margin: 3, offset: 7 } },
+    layout: { top: { anchor: 'middle', offset: 5 }, bottom: { anchor: 'middle', margin: 10, offset: 6 } },
   },
   title: {
     fontSize: TITLE_FONT_SIZE,

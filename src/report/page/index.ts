@@ -1,4 +1,9 @@
-import type { OutputFile, Tables } from '../tables.js';
+import type { Goal } from '../../experiment/experiment.js';
+import { algorithmOf, distinct, isSearched } from '../figures/lines.js';
+import { figuresOf, type Measure } from '../figures/measures.js';
+import { subjectOf } from '../subject.js';
+import { plural } from '../summary.js';
+import { GOALS, type Line, type OutputFile, type Tables } from '../tables.js';
 import { type Content, html, Markup } from './html.js';
 import { methods } from './methods.js';
 import { type Provenance, provenanceTag } from './provenance.js';
@@ -9,40 +14,47 @@ import { looseness, overview } from './verdicts.js';
 export const REPORT = 'report.html';
 
 const POINTS =
-  'Points are simulated, and bars are their 95% intervals, often smaller than the marker. Long bars and triangles at one setting are set side by side.';
+  'Points and bars are simulated, and the thin lines through them are 95% intervals, often smaller than the marker. A curve runs through the exact values where they are known.';
 
-const SECTIONS = [
-  {
-    goal: 'regret',
-    heading: 'Simple regret at a fixed budget',
-    captions: {
-      'regret.svg': `Simple regret. ${POINTS} A vacuous bound is left out at the worst gap, and where it is over ten times the regret.`,
-    },
-  },
-  {
-    goal: 'pac',
-    heading: 'Failure rate at a fixed confidence',
-    captions: {
-      'pac.svg': `How often the recommended arm is more than ε below the best. ${POINTS} The guarantee holds on or below y = δ.`,
-      'pulls.svg': 'Mean pulls before stopping. Bars are 1.96 standard errors each way.',
-    },
-  },
-] as const;
+const CAPTIONS: Record<string, string> = {
+  simple_regret: `Simple regret. ${POINTS} A loose bound runs off the axis, and a vacuous one is left out at the worst gap.`,
+  error_rate: `How often the recommended arm is not a best one. ${POINTS}`,
+  failure_rate: `How often the recommended arm is more than ε below the best. ${POINTS} The guarantee holds at or below δ.`,
+  pulls: 'Mean pulls before stopping, with 1.96 standard errors each way.',
+  box: 'Pulls before stopping. A box spans the quartiles and is cut at the median, whiskers reach the 5% and 95% points, and the dot is the mean. The lower bound is on the mean.',
+  share: 'Each arm’s share of the pulls, beside the optimal share where that is defined.',
+};
+
+const HEADINGS = {
+  simple_regret: 'Simple regret at a fixed budget',
+  error_rate: 'Error rate at a fixed budget',
+  failure_rate: 'Failure rate at a fixed confidence',
+  pulls: 'Stopping times at a fixed confidence',
+};
+
+/** Such as "Error rate at a fixed budget: 4 algorithms on 7 instances". */
+function headingOf(goal: Goal, lines: Line[]): string {
+  const names = distinct(lines, (line) => line.instance);
+  const entries = lines.some((line) => Number(line.instances) > 1 || line.gap || isSearched(line));
+  const count = plural(names.length, entries ? 'set' : 'instance') + (entries ? ' of instances' : '');
+  return `${HEADINGS[subjectOf(goal, lines)]}: ${plural(distinct(lines, algorithmOf).length, 'algorithm')} on ${count}`;
+}
 
 /** One page that needs no other file, no script and no network. The figures' SVG files go into it as they are. */
 export function renderReport(tables: Tables, figures: OutputFile[], provenance: Provenance): OutputFile {
   const { title } = provenance;
-  const figure = ([name, caption]: [string, string]): Content => {
-    const svg = figures.find((file) => file.name === name)?.content;
+  const figure = ({ measure: { name, glyph, column } }: { measure: Measure }): Content => {
+    const svg = figures.find((file) => file.name === `${name}.svg`)?.content;
     if (!svg) return undefined;
+    const caption = CAPTIONS[glyph === 'box' ? glyph : column];
     return html`<figure>\n${new Markup(Buffer.from(svg).toString())}<figcaption>${caption}</figcaption>\n</figure>\n`;
   };
-  const sections = SECTIONS.map(({ goal, heading, captions }) => {
+  const sections = GOALS.map((goal) => {
     const lines = tables[goal];
     if (!lines?.length) return undefined;
     return html`<section id="${goal}">
-<h2>${heading}</h2>
-${Object.entries(captions).map(figure)}<h3>Verdicts, and how loose the bounds are</h3>
+<h2>${headingOf(goal, lines)}</h2>
+${figuresOf(goal, tables).map(figure)}<h3>Verdicts, and how loose the bounds are</h3>
 ${looseness(goal, lines)}<h3>The main columns of <code>${goal}.csv</code></h3>
 ${rowsTable(goal, lines)}</section>\n`;
   });

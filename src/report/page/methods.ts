@@ -1,5 +1,6 @@
 import { formatCount, formatNumber } from '../figures/format.js';
-import { distinct, isWorstGap, methodsOf } from '../figures/lines.js';
+import { distinct, isLearned, isSearched, isWorstGap, methodsOf } from '../figures/lines.js';
+import { stopsAtRandom } from '../subject.js';
 import type { Line, Tables } from '../tables.js';
 import { nameCell } from './grid.js';
 import { type Content, html, type Markup } from './html.js';
@@ -9,9 +10,11 @@ const SAMPLING: Record<string, string> = {
   sums: 'the total reward of each batch of pulls is drawn in one step from its exact law',
   pulls: 'every reward is drawn',
   importance:
-    'the algorithm runs unchanged on arms with exponentially tilted means, and each loss is weighted by the likelihood ratio of the whole mixture of tilts',
+    'each replicate picks one bad arm and runs the algorithm on means that are exponentially tilted in that arm’s favour; the loss counts only if that arm wins, and is weighted by the likelihood ratio of that one tilt over its chance of being picked',
   conditional:
     'the total of one losing arm is drawn from a tilted law and reweighted, and the other arms are integrated out',
+  learned:
+    'four independent learners each fit a mixture of tilts of the arms’ means, from runs that are then discarded; the mixtures are pooled and frozen, and fresh replicates are weighted by the likelihood ratio of the whole mixture; pulls, their quantiles and their shares come from plain replicates only',
 };
 
 const UNIFORM = html`Uniform exploration pulls each of the k arms n = ⌊T/k⌋ times and recommends the highest mean. Its bound
@@ -39,7 +42,7 @@ export function methods({ regret = [], pac = [] }: Tables, provenance: Provenanc
       ...lowerBounds(regret, pac),
     ),
     paragraph(...sampling(lines, provenance)),
-    paragraph(...inference(lines)),
+    paragraph(...averages(lines, provenance), ...inference(lines)),
     described.length > 0 && html`<dl>\n${described}</dl>\n`,
   ]}`;
 }
@@ -47,6 +50,7 @@ export function methods({ regret = [], pac = [] }: Tables, provenance: Provenanc
 const definitions = (regret: Line[], pac: Line[]): Content[] => [
   'The gap Δᵢ is the distance of arm i from the best mean, J is the recommended arm, and σ is the sub-Gaussian scale of the rewards (½ for rewards in [0, 1]).',
   regret.length > 0 && html`The simple regret after a budget of T pulls is r = E[Δ<sub>J</sub>].`,
+  regret.length > 0 && html`The error rate is P(Δ<sub>J</sub> > 0).`,
   pac.length > 0 && html`The failure rate is P(Δ<sub>J</sub> > ε), which an (ε, δ)-PAC algorithm keeps at or below δ.`,
   'Ties are broken uniformly at random.',
 ];
@@ -61,14 +65,20 @@ function lowerBounds(regret: Line[], pac: Line[]): Content[] {
       'Every algorithm has a Gaussian instance with r ≥ (σ/2)(1 − 1/k)²√(k/T), the minimax lower bound.',
     minimax('bernoulli') &&
       'For T ≥ 4k, every algorithm has a Bernoulli instance with r ≥ 0.233(1 − 1/k)²√(k/T), the minimax lower bound.',
+    regret.concat(pac).some(isSearched) &&
+      'A worst instance was found by a search, for each row anew, and then measured on fresh replicates.',
     pac.some(isWorstGap) && 'For the failure rate, the worst gap is just above ε.',
     pac.some((line) => line.pulls_lower_bound) &&
       'The lower bound on the mean pulls is kl(δ, 1 − δ), the Bernoulli divergence, times the complexity of the instance.',
   ];
 }
 
-function sampling(lines: Line[], { seed, version, sizing }: Provenance): Content[] {
+/** Equal allocation alone gives each arm a number of pulls that is known beforehand. */
+const isAdaptive = (line: Line): boolean => !line.pulls_per_arm && Boolean(line.k);
+
+function sampling(lines: Line[], { seed, version, sizing, shuffled }: Provenance): Content[] {
   const used = new Set(lines.flatMap(methodsOf));
+  const governs = (test: (line: Line) => boolean) => 'precision' in sizing && lines.some(test);
   const size =
     'replicates' in sizing
       ? `Each row has ${formatCount(sizing.replicates)} replicates on each instance.`
@@ -76,16 +86,36 @@ function sampling(lines: Line[], { seed, version, sizing }: Provenance): Content
   return [
     html`The simulations were run with bestarm ${version}, the generator xoshiro128++ and the seed <code>${seed}</code>.`,
     size,
+    governs((line) => line.measure === 'error_rate') && 'At a fixed budget, the precision is that of the error rate.',
+    governs((line) => Boolean(line.delta) && isAdaptive(line) && !isLearned(line)) &&
+      'For an adaptive PAC algorithm that is sampled plainly, the precision is that of the mean pulls.',
+    shuffled &&
+      lines.some(isAdaptive) &&
+      'Adaptive algorithms see the arms in a random order, and meet the same rewards in each replicate.',
     ...Object.entries(SAMPLING).map(([name, how]) => used.has(name) && html`Under <code>${name}</code>, ${how}.`),
   ];
 }
 
+function averages(lines: Line[], { random = [] }: Provenance): Content[] {
+  const names = new Set(random);
+  return [
+    lines.some((line) => names.has(line.instance)) &&
+      'A row over random instances estimates the average over their law. It uses the instances drawn, and added ones whose decisive gap is spread over all scales, weighted by the mixture of the two laws. Its verdict is of the instances drawn, without the added ones.',
+    lines.some((line) => Number(line.instances) > 1) && 'A row of many instances is violated if any one of them is.',
+  ];
+}
+
 const inference = (lines: Line[]): Content[] => [
-  'The 95% intervals are Clopper–Pearson intervals for plain counts, and their moment-matched Beta extension for weighted losses.',
-  lines.some((line) => Number(line.instances) > 1) &&
-    'Over random instances, the instance is the unit of the interval. A row of many instances is violated if any one of them is.',
-  'Verdicts use the Chernoff–Hoeffding (KL) bound for bounded losses, at an error level of 10⁻⁹ a row.',
+  !lines.every(isLearned) &&
+    'The 95% intervals are Clopper–Pearson intervals for plain counts, and their moment-matched Beta extension for weighted losses.',
+  lines.some(isLearned) &&
+    html`The 95% interval of a learned row assumes that the learners found every likely way of failing, and is widened where they disagree. Its <code>sure_high</code> is the upper limit from plain replicates, which assumes nothing.`,
+  html`The verdicts <code>holds</code> and <code>violated</code> use the Chernoff–Hoeffding (KL) bound for bounded losses, at an error level of 10⁻⁹ a row.`,
+  lines.some((line) => line.verdict === 'supported') &&
+    html`A bound is <code>supported</code> where a learned estimate and its interval lie below it, but plain sampling cannot show that.`,
   lines.some((line) => line.verdict === 'vacuous') &&
     'A verdict is vacuous where any choice of arm would meet the bound.',
   lines.some((line) => line.exact) && 'Exact values are computed from the law of the arms’ totals, without sampling.',
+  lines.some((line) => line.pulls_median && stopsAtRandom(line)) &&
+    'Quantiles of the pulls are within 1% of those of the sample.',
 ];

@@ -11,6 +11,10 @@ const schema = z.object({
   ]),
   /** `name` is the built-in algorithm behind a label of the user's choosing. */
   algorithms: z.array(z.object({ label: z.string(), name: z.optional(z.string()), about: z.optional(z.string()) })),
+  /** Whether adaptive algorithms saw shuffled arms and common rewards. */
+  shuffled: z.optional(z.boolean()),
+  /** The entries whose averages take in added instances. A table cannot tell them from the groups of a file. */
+  random: z.optional(z.array(z.string())),
 });
 
 /** What the page says about a run that its tables do not. */

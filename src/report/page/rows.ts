@@ -1,5 +1,6 @@
 import { formatLog10, formatNumber } from '../figures/format.js';
 import { log10In, methodsOf, numberIn } from '../figures/lines.js';
+import { subjectOf } from '../subject.js';
 import type { Line } from '../tables.js';
 import { type Column, grid, nameCell, shortlist } from './grid.js';
 import { html, type Markup } from './html.js';
@@ -21,13 +22,16 @@ const SUBJECT: Column<Line>[] = [
   { heading: 'Gap', cell: (line) => line.gap && plain(line.min_gap) },
 ];
 
-const estimate = (heading: string, name: string): Column<Line>[] => [
-  { heading, cell: (line) => deep(line[name]) },
+const measured = (heading: string, name: string): Column<Line> => ({ heading, cell: (line) => deep(line[name]) });
+
+/** `limits` begins the names of the interval's two columns. */
+const estimate = (heading: string, name: string, limits: string, exact: string): Column<Line>[] => [
+  measured(heading, name),
   {
     heading: '95% interval',
-    cell: (line) => line.ci_high && `${deep(line.ci_low)} to ${deep(line.ci_high)}`,
+    cell: (line) => line[`${limits}_high`] && `${deep(line[`${limits}_low`])} to ${deep(line[`${limits}_high`])}`,
   },
-  { heading: 'Exact', cell: (line) => deep(line.exact) },
+  measured('Exact', exact),
 ];
 
 const remarksOn = (line: Line): string[] =>
@@ -42,27 +46,36 @@ const OUTCOME: Column<Line>[] = [
   { heading: 'Remarks', text: true, cell: (line) => remarksOn(line).join(', ') },
 ];
 
+const BUDGET = [number('T', 'T'), number('T/k', 'budget_per_arm')];
+const CONFIDENCE = [number('ε', 'epsilon'), number('δ', 'delta')];
+const REGRET = [...estimate('Simple regret', 'simple_regret', 'ci', 'exact'), measured('Bound', 'bound')];
+const FAILURES = estimate('Failure rate', 'failure_rate', 'ci', 'exact');
+const PULLS = number('Mean pulls', 'pulls');
+const SURE = measured('Sure upper limit', 'sure_high');
+
+/** By what the run is about, which comes first. */
 const COLUMNS = {
-  regret: [
-    ...SUBJECT,
-    number('T', 'T'),
-    ...estimate('Simple regret', 'simple_regret'),
-    { heading: 'Bound', cell: (line: Line) => deep(line.bound) },
-    { heading: 'Error rate', cell: (line: Line) => deep(line.error_rate) },
-    ...OUTCOME,
+  simple_regret: [...BUDGET, ...REGRET, SURE, measured('Error rate', 'error_rate')],
+  error_rate: [...BUDGET, ...estimate('Error rate', 'error_rate', 'error_rate', 'error_rate_exact'), ...REGRET, SURE],
+  failure_rate: [...CONFIDENCE, ...FAILURES, SURE, PULLS],
+  pulls: [
+    ...CONFIDENCE,
+    PULLS,
+    number('Median', 'pulls_median'),
+    number('Lower bound', 'pulls_lower_bound'),
+    ...FAILURES,
   ],
-  pac: [
-    ...SUBJECT,
-    number('ε', 'epsilon'),
-    number('δ', 'delta'),
-    ...estimate('Failure rate', 'failure_rate'),
-    number('Pulls', 'pulls'),
-    ...OUTCOME,
-  ],
+};
+
+const FOUND: Column<Line> = {
+  heading: 'Means found',
+  text: true,
+  cell: ({ means }) =>
+    means && nameCell(means.replace(/\d*\.\d+(e[+-]?\d+)?/g, (mean) => String(Number(Number(mean).toPrecision(4))))),
 };
 
 /** The main columns of a table, rounded for reading. */
 export function rowsTable(goal: 'regret' | 'pac', lines: Line[]): Markup {
   const { shown, remark } = shortlist(lines, MAX_ROWS, urgencyOf, `${goal}.csv`);
-  return html`${grid(shown, COLUMNS[goal])}${remark}`;
+  return html`${grid(shown, [...SUBJECT, ...COLUMNS[subjectOf(goal, lines)], ...OUTCOME, FOUND])}${remark}`;
 }

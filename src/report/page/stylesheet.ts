@@ -22,6 +22,7 @@ th { position: sticky; top: 0; background: #f3f3f3; font-weight: 600; }
 td bdi { display: inline-block; width: max-content; max-width: 18rem; white-space: normal; }
 .verdict { padding: 0.1em 0.5em; border-radius: 0.3em; background: #ececec; white-space: nowrap; }
 .holds { background: #dcefe7; color: #00513a; }
+.supported { background: #dfecf6; color: #0b4468; }
 .inconclusive { background: #fdeec9; color: #654400; }
 .violated { background: #b23c00; color: white; font-weight: 600; }
 @media print {

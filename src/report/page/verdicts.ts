@@ -1,12 +1,12 @@
 import { formatCount, formatLog10 } from '../figures/format.js';
-import { extent, groupBy, isCapped, isPartial, log10In, numberIn } from '../figures/lines.js';
+import { extent, groupBy, isCapped, isLearned, isPartial, log10In, numberIn } from '../figures/lines.js';
 import { plural } from '../summary.js';
 import type { Line } from '../tables.js';
 import { type Column, grid, nameCell, shortlist } from './grid.js';
 import { type Content, html, type Markup } from './html.js';
 
 const MAX_GROUPS = 100;
-const VERDICTS = ['violated', 'inconclusive', 'holds', 'vacuous', 'not-applicable'];
+const VERDICTS = ['violated', 'inconclusive', 'supported', 'holds', 'vacuous', 'not-applicable'];
 
 /** 0 for a violated row, 1 for an inconclusive one, and 2 for the rest. */
 export const urgencyOf = ({ verdict }: Line): number =>
@@ -30,11 +30,13 @@ const badges = (counts: Map<string, number>): Content => [...counts].map(([verdi
 export function overview(lines: Line[]): Markup {
   if (lines.length === 0) return html`<p class="headline">No row is finished yet.</p>\n`;
   const counts = verdictCounts(lines);
-  const [violated, inconclusive] = [counts.get('violated'), counts.get('inconclusive')];
+  const [violated, inconclusive, supported] = VERDICTS.map((verdict) => counts.get(verdict));
   const of = (count: number) => `${formatCount(count)} of ${plural(lines.length, 'row')}`;
   let headline = counts.has('holds')
     ? `Every guarantee that was put to the test${lines.some(isPartial) ? ' so far' : ''} holds.`
     : 'No guarantee was put to the test.';
+  if (supported)
+    headline = `No guarantee is violated. In ${of(supported)}, a learned estimate supports it but cannot prove it.`;
   if (inconclusive) headline = `No guarantee is violated, but the simulation could not decide ${of(inconclusive)}.`;
   if (violated) headline = `A guarantee is violated in ${of(violated)}.`;
   const caveat = (test: (line: Line) => boolean, text: string) => {
@@ -44,10 +46,8 @@ export function overview(lines: Line[]): Markup {
   return html`<p class="headline">${headline}</p>\n<p>${badges(counts)}</p>\n${[
     lines.some(isPartial) &&
       html`<p class="note">The run is unfinished, and this page has only the rows that are done.</p>\n`,
-    caveat(
-      (line) => line.converged === 'false',
-      'sampling stopped short of the precision asked for; the intervals are still valid',
-    ),
+    caveat((line) => line.converged === 'false', 'sampling stopped short of the precision asked for'),
+    caveat(isLearned, 'the interval assumes that the learners found every likely way of failing'),
     caveat(
       isCapped,
       'some replicates stopped at max_pulls; they count as failures in the upper limit, and the mean pulls are too low',

@@ -1,0 +1,68 @@
+import { estimateIn } from '../estimates.js';
+import { fromLog10 } from '../figures/format.js';
+import { isCapped, numberIn } from '../figures/lines.js';
+import type { Line } from '../tables.js';
+
+/** A number as it is printed: `digits`, times ten to the `exponent` if there is one. */
+export interface Printed {
+  digits: string;
+  exponent?: number;
+  /** Where the table has only a limit on the value. */
+  relation?: '<' | '≥';
+}
+
+/** Without an interval to go by. */
+const USUAL_DIGITS = 3;
+const LIMIT_DIGITS = 2;
+const MOST_DIGITS = 6;
+/** The powers of ten that are written out. */
+const [LEAST_PLAIN, MOST_PLAIN] = [-3, 5];
+/** Keeps a logarithm's rounding error from carrying a round number over a step. */
+const SLACK = 1e-9;
+
+const exponentOf = (log10: number): number => Math.floor(log10 + SLACK);
+
+/** A positive number, given by its logarithm, to the nearest multiple of ten to the `place`. */
+function rounded(log10: number, place: number, round = Math.round): Printed {
+  const units = String(round(Number(fromLog10(log10 - place).toPrecision(9))));
+  const exponent = place + units.length - 1;
+  if (exponent >= LEAST_PLAIN && exponent <= MOST_PLAIN)
+    return { digits: Number(`${units}e${place}`).toFixed(Math.max(0, -place)) };
+  return { digits: units.replace(/^(\d)(?=\d)/, '$1.'), exponent };
+}
+
+const toDigits = (log10: number, digits: number, round = Math.round): Printed =>
+  rounded(log10, exponentOf(log10) - digits + 1, round);
+
+/** A setting keeps every digit. */
+export function settingOf(value: number): Printed {
+  const [digits, exponent] = value.toExponential().split('e');
+  const isPlain = Number(exponent) >= LEAST_PLAIN && Number(exponent) <= MOST_PLAIN;
+  return isPlain ? { digits: String(value) } : { digits, exponent: Number(exponent) };
+}
+
+/** The last digit stands where the half-width of the 95% interval has its first. A zero count gives its upper limit. */
+export function printedIn(line: Line, column: string): Printed {
+  const { value, low, high } = estimateIn(line, column, 'log');
+  const number = numberIn(line[column]);
+  // Only logarithms and means are negative, and they have no interval.
+  if (number < 0) return { digits: String(Number(number.toPrecision(MOST_DIGITS))) };
+  if (value === -Infinity)
+    return high > value ? { ...toDigits(high, LIMIT_DIGITS, Math.ceil), relation: '<' } : { digits: '0' };
+  const isOfStopping = /^pulls(_q\d+|_median)?$/.test(column);
+  const relation = isOfStopping && isCapped(line) ? '≥' : undefined;
+  const halfWidth = high + Math.log10((1 - fromLog10(low - high)) / 2);
+  if (Number.isFinite(halfWidth)) {
+    const digits = exponentOf(value) - exponentOf(halfWidth) + 1;
+    return { ...toDigits(value, Math.min(Math.max(digits, 1), MOST_DIGITS)), relation };
+  }
+  const isCount = Number.isSafeInteger(number) && number > 0 && (column === 'pulls' || !isOfStopping);
+  return { ...(isCount ? { digits: String(number) } : toDigits(value, USUAL_DIGITS)), relation };
+}
+
+/** Orders printed numbers at any depth. Those that read as the same number are equal. */
+export function compare(a: Printed, b: Printed): number {
+  const shift = Math.max(a.exponent ?? 0, b.exponent ?? 0);
+  const [x, y] = [a, b].map(({ digits, exponent = 0 }) => Number(`${digits}e${Math.max(exponent - shift, -300)}`));
+  return x - y;
+}

@@ -1,0 +1,45 @@
+import { groupBy } from '../figures/lines.js';
+import { latexText } from './latex-text.js';
+import type { Cell, Piece, Pivot } from './pivot.js';
+
+function pieceOf(piece: Piece): string {
+  if (typeof piece === 'string') return latexText(piece);
+  if ('symbol' in piece) return `$${latexText(piece.symbol).replaceAll('$', '')}$`;
+  const { relation, digits, exponent } = piece;
+  const number = exponent === undefined ? digits : `${digits} \\times 10^{${exponent}}`;
+  const source = `${relation ? { '<': '{<}\\,', '≥': '{\\geq}\\,' }[relation] : ''}${number}`;
+  return /^[\d.]+$/.test(source) ? source : `$${source}$`;
+}
+
+function cellOf({ pieces, best }: Cell): string {
+  const text = pieces.map(pieceOf).join('') || '--';
+  return best ? `\\textbf{${text.includes('$') ? '\\boldmath' : ''}${text}}` : text;
+}
+
+const rowOf = (cells: string[]): string => `${cells.join(' & ')} \\\\`;
+
+/** A line of headings that each span several columns, and the rules under them. */
+function spanning({ corner, headings }: Pivot, level: number): string[] {
+  const spans = groupBy([...headings.keys()], (i) => JSON.stringify(headings[i].slice(0, level + 1)));
+  const titles = spans.map((span) => `\\multicolumn{${span.length}}{c}{${cellOf(headings[span[0]][level])}}`);
+  const rules = spans.map(
+    ([i, ...rest]) => `\\cmidrule(lr){${corner.length + i + 1}-${corner.length + i + 1 + rest.length}}`,
+  );
+  return [rowOf([...corner.map(() => ''), ...titles]), rules.join(' ')];
+}
+
+/** A `tabular` that needs only the booktabs package. */
+export function latex(table: Pivot): string {
+  const { corner, headings, rows } = table;
+  const last = headings[0].length - 1;
+  return [
+    `\\begin{tabular}{${'l'.repeat(corner.length)}${'r'.repeat(headings.length)}}`,
+    '\\toprule',
+    ...Array.from({ length: last }, (_, level) => spanning(table, level)).flat(),
+    rowOf([...corner.map(pieceOf), ...headings.map((levels) => cellOf(levels[last]))]),
+    '\\midrule',
+    ...rows.map(({ labels, cells }) => rowOf([...labels, ...cells].map(cellOf))),
+    '\\bottomrule',
+    '\\end{tabular}\n',
+  ].join('\n');
+}

@@ -1,0 +1,105 @@
+import { InputError } from '../../errors.js';
+import { shorten } from '../figures/format.js';
+import { algorithmOf, groupBy, hasNumbers, varies } from '../figures/lines.js';
+import type { Line } from '../tables.js';
+import { compare, type Printed, printedIn, settingOf } from './digits.js';
+
+/** Text is a user's, or may be, and has yet to be escaped. */
+export type Piece = string | Printed | { symbol: string };
+
+export interface Cell {
+  pieces: Piece[];
+  best?: boolean;
+}
+
+/** A table for a paper, before it is written in any format. */
+export interface Pivot {
+  /** The headings of the columns that name a row. */
+  corner: Piece[];
+  /** For each column of values, its heading at each level from the top. */
+  headings: Cell[][];
+  rows: { labels: Cell[]; cells: Cell[] }[];
+}
+
+/** Together they tell the rows of a table apart. */
+const KEYS = ['instance', 'algorithm', 'k', 'gap', 'T', 'budget_per_arm', 'epsilon', 'delta'];
+const NAMES: Record<string, string> = { instance: 'Instance', algorithm: 'Algorithm' };
+const SYMBOLS: Record<string, string> = { k: 'k', gap: 'Δ', T: 'T', budget_per_arm: 'T/k', epsilon: 'ε', delta: 'δ' };
+/** The columns in which less is better. */
+const RANKED = /^(log10_)?(.*regret|.*_rate.*|estimate|exact|ci_.*|sure_high|bound|pulls(_q\d+|_median|_per_arm)?)$/;
+
+const keyOf = (columns: string[]) => (line: Line) => JSON.stringify(columns.map((column) => line[column]));
+
+/** The keys that vary, but for the budget per arm where T says as much. */
+export function varyingKeys(lines: Line[]): string[] {
+  const hasBudgets = lines.every((line) => line.T);
+  return KEYS.filter((key) => varies(lines, (line) => line[key]) && !(key === 'budget_per_arm' && hasBudgets));
+}
+
+/** Groups by each column in turn, so that those under one heading stand together. */
+const nested = (lines: Line[], [first, ...rest]: string[]): Line[][] =>
+  first ? groupBy(lines, (line) => line[first]).flatMap((group) => nested(group, rest)) : [lines];
+
+/** A name stays text even if it is a number. */
+function labelOf(line: Line, column: string): Piece[] {
+  const cell = line[column];
+  if (Object.hasOwn(NAMES, column) || !hasNumbers([line], column)) return cell ? [cell] : [];
+  return [Object.hasOwn(SYMBOLS, column) ? settingOf(Number(cell)) : printedIn(line, column)];
+}
+
+function titleOf(column: string): Piece {
+  if (Object.hasOwn(SYMBOLS, column)) return { symbol: SYMBOLS[column] };
+  return Object.hasOwn(NAMES, column) ? NAMES[column] : column;
+}
+
+function headingOf(line: Line, column: string): Cell {
+  const label = labelOf(line, column);
+  const isNamed = Object.hasOwn(NAMES, column) || label.length === 0;
+  return { pieces: isNamed ? label : [titleOf(column), ' = ', ...label] };
+}
+
+/**
+ * The lines that may be the best of their algorithms at one setting. A zero count always may. Pulls that were capped
+ * are too low, so they win nothing.
+ */
+function bestOf(lines: Line[], value: string): Line[] {
+  const filled = lines.filter((line) => line[value]);
+  return groupBy(filled, keyOf(KEYS.filter((key) => key !== 'algorithm'))).flatMap((rivals) => {
+    if (!varies(rivals, algorithmOf)) return [];
+    const printed = rivals.map((line) => printedIn(line, value));
+    const [least] = printed.toSorted(compare);
+    const isBest = (one: Printed) =>
+      one.relation ? one.relation === '<' && least.digits !== '0' : compare(one, least) === 0;
+    return rivals.filter((_, i) => isBest(printed[i]));
+  });
+}
+
+function refuseClash(lines: Line[], axes: string[]): never {
+  const cell = axes.map((column) => `${column} "${shorten(lines[0][column], 40)}"`).join(', ');
+  const [missing] = varyingKeys(lines);
+  const advice = missing
+    ? `They differ in ${missing}: add it to --rows or --columns.`
+    : 'They have the same settings: remove all but one from the table.';
+  throw new InputError(`${lines.length} rows fall in the cell of ${cell}. ${advice}`);
+}
+
+export function pivot(lines: Line[], value: string, rows: string[], columns: string[]): Pivot {
+  const clash = groupBy(lines, keyOf([...rows, ...columns])).find((group) => group.length > 1);
+  if (clash) refuseClash(clash, [...rows, ...columns]);
+  const best = new Set(RANKED.test(value) && hasNumbers(lines, value) ? bestOf(lines, value) : []);
+  const heads = nested(lines, columns).map(([line]) => line);
+  const columnOf = keyOf(columns);
+  return {
+    corner: rows.map(titleOf),
+    headings: heads.map((line) => columns.map((column) => headingOf(line, column))),
+    rows: nested(lines, rows).map((group) => {
+      const byColumn = new Map(group.map((line) => [columnOf(line), line]));
+      const cellOf = (line?: Line): Cell =>
+        line ? { pieces: labelOf(line, value), best: best.has(line) } : { pieces: [] };
+      return {
+        labels: rows.map((column) => ({ pieces: labelOf(group[0], column) })),
+        cells: heads.map((head) => cellOf(byColumn.get(columnOf(head)))),
+      };
+    }),
+  };
+}
