@@ -3,11 +3,12 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { run } from '../../dist/src/index.js';
 import { readTable } from '../../dist/src/report/csv.js';
-import { deepAxis, linearAxis, logAxis } from '../../dist/src/report/figures/axes.js';
+import { deepAxis, fitted, linearAxis, logAxis } from '../../dist/src/report/figures/axes.js';
 import { formatLog10, formatNumber } from '../../dist/src/report/figures/format.js';
 import { drawFigures, drawScaling } from '../../dist/src/report/figures/index.js';
 import { log10In } from '../../dist/src/report/figures/lines.js';
 import { scratch } from '../support.js';
+import { pacLine, regretLine } from './support.js';
 
 const TWO = { name: 'two', means: [0.6, 0.4] };
 
@@ -29,10 +30,13 @@ function read(files, name) {
   const svg = contentOf('svg');
   expect(svg).not.toMatch(/NaN|undefined|Infinity/);
   const texts = [...svg.matchAll(/>([^<]+)</g)].map(([, text]) => text.replace(/&(\w+);/g, (_, key) => ENTITIES[key]));
-  const panels = (JSON.parse(contentOf('vl.json')).concat ?? []).map(({ layer }) => {
+  const panels = (JSON.parse(contentOf('vl.json')).concat ?? []).map(({ layer, encoding }) => {
     const marks = (wanted) => layer.filter(({ mark }) => wanted(mark)).flatMap(({ data }) => data.values);
     return {
+      encoding,
       points: marks((mark) => mark.filled),
+      bars: marks((mark) => mark.type === 'bar' || mark.type === 'rect'),
+      joined: marks((mark) => mark.type === 'line').filter((mark) => !mark.reference),
       triangles: marks((mark) => mark.shape === 'triangle-down'),
       line: (reference) => marks(() => true).filter((mark) => mark.reference === reference),
     };
@@ -67,6 +71,20 @@ describe('numbers and axes', () => {
     expect(domain[0]).toBeLessThan(domain[1]);
     expect(new Set(labels({ ticks })).size).toBeGreaterThan(1);
   });
+
+  test('every axis keeps two labels, however short it is', () => {
+    const ends = [-300, -41, -7.9, -3.01, -2.99, -1.1, -0.9, -0.31, 0, 0.05, 0.69, 1.02, 2.78, 4.08, 9];
+    for (const [low, high] of ends.flatMap((a) => ends.filter((b) => b >= a).map((b) => [a, b]))) {
+      for (const axisWith of [
+        (count) => deepAxis([low, high], count, 60),
+        (count) => logAxis([low, high], count, 3),
+        (count) => linearAxis([low, high], count),
+      ]) {
+        for (const length of [30, 90, 200])
+          expect(new Set(labels(fitted(axisWith, length))).size, `${low} to ${high}`).toBeGreaterThan(1);
+      }
+    }
+  });
 });
 
 test('points, the exact curve and the bounds are the numbers of the tables', async () => {
@@ -86,7 +104,7 @@ test('points, the exact curve and the bounds are the numbers of the tables', asy
   expect(column(regret.line('bound'), 'log10_value')).toEqual(column(rows, 'log10_bound'));
 
   const pac = read(files, 'pac');
-  expect(column(pac.panels[0].line('y = δ'), 'log10_value')).toEqual([-3, -1]);
+  expect(column(pac.panels[0].line('allowed rate δ'), 'log10_value')).toEqual([-3, -1]);
   expect(pac.pdf).toMatch(/^%PDF.*\/MediaBox \[0 0 234 /s);
   expect(pac.pdf).toContain('/FontFile2');
   expect(pac.pdf).not.toContain('/Subtype /Image');
@@ -94,14 +112,19 @@ test('points, the exact curve and the bounds are the numbers of the tables', asy
   expect(await drawFigures(tables)).toEqual(files);
 });
 
-test('zero counts are triangles at their upper limits, side by side, and several algorithms add pulls', async () => {
+test('zero counts are triangles at their upper limits, one round another, and several algorithms add pulls', async () => {
   const pac = { algorithms: ['naive', { name: 'naive', constant: 4 }], epsilon: 0.1, delta: [0.01, 0.1] };
   const tables = await tablesOf({ instances: [TWO], pac, method: 'sums' });
   const files = await drawFigures(tables);
   const { panels, texts } = read(files, 'pac');
   expect(panels[0].points).toEqual([]);
   expect(column(panels[0].triangles, 'log10_value')).toEqual(column(tables.pac, 'log10_ci_high'));
-  expect(new Set(panels[0].triangles.map(({ place, nudge }) => `${place} ${nudge}`)).size).toBe(4);
+  expect(panels[0].triangles.map(({ place, nested }) => `${place} ${nested}`)).toEqual([
+    '-2 0',
+    '-2 1',
+    '-1 0',
+    '-1 1',
+  ]);
   expect(texts).toContain('no error seen: upper limit');
   expect(read(files, 'pulls').panels[0].points).toHaveLength(4);
 });
@@ -177,6 +200,102 @@ test('a long title takes a second line before it is cut', async () => {
   const { texts } = await figure(tables, 'regret');
   expect(texts).not.toContain(name);
   expect(texts.join(' ')).toContain(name);
+});
+
+describe('curves', () => {
+  const curve = (rates, more = {}) => rates.map((rate, i) => regretLine(rate, { T: 100 * 10 ** i, ...more }));
+
+  test('join simulated points at their true T, and go through exact values where there are some', async () => {
+    const regret = [...curve([0.1, 0.01]), ...curve([0.1, 0.01], { algorithm: 'b', exact: 0.001, log10_exact: -3 })];
+    const { panels, svg } = await figure({ regret }, 'regret');
+    expect(column(panels[0].joined, 'log10_value')).toEqual([-1, -2, -3, -3]);
+    const spots = [...svg.matchAll(/<path transform="translate\(([\d.]+),[\d.]+\)"[^>]*fill="#(?:0072B2|D55E00)"/g)];
+    expect(new Set(spots.slice(0, 4).map(([, x]) => x)).size).toBe(2);
+  });
+
+  test('keep their room from a loose bound, which is cut at the axis', async () => {
+    const bounds = [-1, -18, -21];
+    const regret = curve([1e-20, 1e-21, 1e-23]).map((line, i) => ({ ...line, log10_bound: String(bounds[i]) }));
+    const [{ encoding, line }] = (await figure({ regret }, 'regret')).panels;
+    const top = encoding.y.scale.domain[1];
+    expect(top).toBeLessThan(-17);
+    expect(column(line('bound'), 'log10_value')).toEqual([top, -18, -21]);
+    expect(line('bound')[0].place).toBeCloseTo(3 - (top + 18) / 17, 9);
+  });
+
+  test('say when a bound is out of sight, but always show a violated one', async () => {
+    const draw = (log10_bound) => figure({ regret: curve([1e-20, 1e-21], { log10_bound }) }, 'regret');
+    expect((await draw(-1)).texts.join(' ')).toContain('Not drawn where beyond the axis: bound.');
+    expect((await draw(-40)).panels[0].line('bound')).toHaveLength(2);
+  });
+
+  test('run along the budget per arm where T is empty', async () => {
+    const regret = [10, 20].map((budget_per_arm) => regretLine(0.1, { T: '', k: '', budget_per_arm }));
+    const { panels, texts } = await figure({ regret }, 'regret');
+    expect(column(panels[0].points, 'place')).toEqual([10, 20]);
+    expect(texts).toContain('Budget per arm T/k');
+  });
+
+  test('of searched instances do not take the gap that was found for a setting', async () => {
+    const regret = [2, 5].flatMap((k) =>
+      [100, 200].map((T) => regretLine(0.1, { k, T, min_gap: k / T, means: '0.5 0.4' })),
+    );
+    const { panels, texts } = await figure({ regret }, 'regret');
+    expect(panels).toHaveLength(1);
+    expect(texts).toEqual(expect.arrayContaining(['k = 2', 'k = 5', 'Bernoulli, worst found']));
+  });
+
+  test('give way to a comparison that states each instance’s own budget', async () => {
+    const regret = [regretLine(0.1, { instance: 'p', T: 600 }), regretLine(0.1, { instance: 'q', T: 50 })];
+    expect((await figure({ regret }, 'regret')).texts).toEqual(expect.arrayContaining(['p, T = 600', 'q, T = 50']));
+  });
+});
+
+test('error rates at single budgets are bars from 0, with a panel for each', async () => {
+  const regret = [
+    ['p', 600],
+    ['q', 2000],
+    ['q', 4000],
+  ].flatMap(([instance, T]) =>
+    [0.3, 0].map((rate, i) =>
+      regretLine(0.01, {
+        instance,
+        T,
+        algorithm: `a${i}`,
+        error_rate: rate,
+        error_rate_low: rate / 2,
+        error_rate_high: rate + 0.1,
+      }),
+    ),
+  );
+  const { panels } = await figure({ regret }, 'error');
+  expect(panels).toHaveLength(3);
+  expect(panels[0].encoding.x.scale.domain[0]).toBe(0);
+  expect(panels[0].bars).toMatchObject([
+    { place: 'a0', value: 0.3, low: 0.15, high: 0.4 },
+    { place: 'a1', value: 0, low: 0, high: 0.1 },
+  ]);
+});
+
+test('stopping times are boxes of the quantiles, with the mean and one lower bound', async () => {
+  const pac = [0.1, 0.01].flatMap((delta) => ['a', 'b'].map((algorithm) => pacLine(1000, { delta, algorithm })));
+  const { panels } = await figure({ pac }, 'stopping');
+  expect(panels).toHaveLength(2);
+  expect(panels[0].bars[1]).toMatchObject({ place: 'b', q05: 400, q25: 700, median: 900, q75: 1200, q95: 2000 });
+  expect(column(panels[0].points, 'value')).toEqual([1000, 1000]);
+  expect(column(panels[0].line('lower bound'), 'value')).toEqual([300]);
+});
+
+test('shares stand beside the optimal ones, and of many arms the most pulled are kept', async () => {
+  const pacArms = Array.from({ length: 100 }, (_, i) => ({
+    ...{ instance: 'i', algorithm: 'a', epsilon: '0', delta: '0.1', k: '100', gap: '', arm: String(i + 1) },
+    ...(i === 76 ? { share: '0.505', optimal_share: '0.4' } : { share: '0.005', optimal_share: '0.006' }),
+  }));
+  const { panels, texts } = await figure({ pac: [pacLine(1000)], pacArms }, 'shares');
+  expect(panels[0].bars.at(-1).value).toBe(0.505);
+  expect(panels[0].line('optimal share').at(-1)).toMatchObject({ value: 0.4, place: panels[0].bars.at(-1).place });
+  expect(texts).toContain('77');
+  expect(texts.join(' ')).toContain('Shows 12 of 100 shares');
 });
 
 test.each([[[1]], [[1, 2, 4]]])('the benchmark is drawn for threads %j', async (counts) => {

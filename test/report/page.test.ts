@@ -2,11 +2,13 @@ import { cpSync, existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { InputError, run } from '../../dist/src/index.js';
+import { figureNames } from '../../dist/src/jobs/figures.js';
 import { plot } from '../../dist/src/jobs/plot.js';
 import { readTable } from '../../dist/src/report/csv.js';
 import { renderReport } from '../../dist/src/report/page/index.js';
 import { provenanceIn } from '../../dist/src/report/page/provenance.js';
 import { scratch, textOf } from '../support.js';
+import { csvOf, pacLine, regretLine } from './support.js';
 
 const original = scratch();
 let regret;
@@ -38,7 +40,7 @@ function copy(name = 'regret.csv', edit = (text) => text) {
 describe('the report', () => {
   test('holds the figures, values below the doubles, the formulas and the seed', () => {
     const page = textOf(original, 'report.html');
-    for (const name of ['regret', 'pac', 'pulls']) expect(page).toContain(textOf(original, `${name}.svg`));
+    for (const name of ['regret', 'error', 'pac', 'pulls']) expect(page).toContain(textOf(original, `${name}.svg`));
     expect(page).toMatch(/×10⁻⁸⁸\S</);
     for (const text of ['n = ⌊T/k⌋', 'ln(2k/δ)', '2,000 replicates', '&lt;b&gt;seed', '=&lt;script&gt;']) {
       expect(page).toContain(text);
@@ -48,12 +50,51 @@ describe('the report', () => {
 
   test.each([
     [['holds', 'vacuous'], 'Every guarantee that was put to the test holds.'],
+    [['holds', 'supported'], 'In 1 of 2 rows, a learned estimate supports it but cannot prove it.'],
     [['holds', 'inconclusive'], 'could not decide 1 of 2 rows.'],
     [['inconclusive', 'violated'], 'A guarantee is violated in 1 of 2 rows.'],
     [['vacuous', 'not-applicable'], 'No guarantee was put to the test.'],
     [[], 'No row is finished yet.'],
   ])('sums up the verdicts %j', (verdicts, headline) => {
     expect(pageOf(verdicts.map((verdict) => ({ ...regret[0], verdict })))).toContain(headline);
+  });
+
+  test.each([
+    ['regret', regretLine(0.1), 'Simple regret', 'regret'],
+    ['regret', regretLine(0.1, { measure: 'error_rate' }), 'Error rate', 'error'],
+    ['pac', pacLine(1000), 'Stopping times', 'stopping'],
+    ['pac', pacLine(1000, { verdict: 'violated' }), 'Failure rate', 'pac'],
+    ['pac', pacLine(1000, { method: 'learned' }), 'Failure rate', 'pac'],
+  ])('opens with what run %# is about', (goal, line, heading, first) => {
+    const figures = ['regret', 'error', 'pac', 'pulls', 'stopping'].map((name) => ({
+      name: `${name}.svg`,
+      content: `[${name}]`,
+    }));
+    const page = renderReport({ [goal]: [line] }, figures, provenance).content;
+    expect(/<h2>(.*?) at .*?\[(\w+)\]/s.exec(page).slice(1)).toEqual([heading, first]);
+  });
+
+  test.each([
+    [{ method: 'importance' }, 'likelihood ratio of that one tilt'],
+    [{ method: 'learned' }, 'likelihood ratio of the whole mixture'],
+    [{ method: 'learned' }, 'is the upper limit from plain replicates'],
+    [{ verdict: 'supported' }, 'plain sampling cannot show that'],
+    [{ means: '0.5 0.4' }, 'found by a search'],
+    [{ instance: 'drawn' }, 'the mixture of the two laws'],
+    [{ pulls_per_arm: '' }, 'in a random order'],
+  ])('has the method of %j only where a row uses it', (cells, sentence) => {
+    const pageWith = (more) =>
+      renderReport({ regret: [regretLine(0.1, { pulls_per_arm: 50, instances: 9, ...more })] }, [], {
+        ...provenance,
+        random: ['drawn'],
+      }).content;
+    expect(pageWith(cells)).toContain(sentence);
+    expect(pageWith(cells.method === 'learned' ? { method: 'importance' } : {})).not.toContain(sentence);
+  });
+
+  test('claims no shuffling for a run whose page does not record it', () => {
+    const page = renderReport({ pac: [pacLine(1000)] }, [], { ...provenance, shuffled: undefined }).content;
+    expect(page).not.toContain('random order');
   });
 
   test('says how loose a bound is', () => {
@@ -92,10 +133,29 @@ describe('plot', () => {
 
   test('puts the new figure in the report, and says when an axis cannot be had', async () => {
     const folder = copy();
-    await plot(folder, 'k');
+    await plot(folder, { x: 'k' });
     expect(textOf(folder, 'regret.svg')).toContain('Arms k');
     expect(textOf(folder, 'report.html')).toContain(textOf(folder, 'regret.svg'));
-    expect((await plot(folder, 'min_gap')).notes[0]).toContain('has no sweep over min_gap');
+    expect((await plot(folder, { x: 'min_gap' })).notes[0]).toContain('has no sweep over min_gap');
+  });
+
+  test('draws any column of numbers, under a name that the next run knows', async () => {
+    const folder = copy();
+    const { written } = await plot(folder, { y: 'log10_exact' });
+    expect(textOf(folder, 'regret-log10_exact.svg')).toMatch(/>−\d+</);
+    expect(figureNames(['regret', 'pac'])).toEqual(expect.arrayContaining(written.slice(0, -1)));
+    await expect(plot(folder, { y: 'eror_rate' })).rejects.toThrow('Did you mean error_rate?');
+    await expect(plot(folder, { y: 'verdict' })).rejects.toThrow('such a column of numbers');
+  });
+
+  test('draws the shares of both goals from their tables of arms', async () => {
+    const [regret, pac] = [regretLine(0.1, { T: '', budget_per_arm: 5 }), pacLine(1000)];
+    const armsOf = (line, share) => csvOf([1, 2].map((arm) => ({ ...line, arm, share })));
+    const files = { 'regret.csv': csvOf([regret]), 'pac.csv': csvOf([pac]), 'regret-arms.csv': armsOf(regret, 0.5) };
+    const { written } = await plot(scratch({ ...files, 'pac-arms.csv': armsOf(pac, 0.5) }));
+    expect(written).toEqual(expect.arrayContaining(['shares.svg', 'regret-shares.svg', 'stopping.pdf']));
+    expect(figureNames(['regret', 'pac'])).toEqual(expect.arrayContaining(written));
+    await expect(plot(scratch({ ...files, 'pac-arms.csv': armsOf(pac, 'half') }))).rejects.toThrow('share is "half"');
   });
 
   test('follows a table from which rows were removed', async () => {

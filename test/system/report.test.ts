@@ -52,7 +52,7 @@ test('the page asks for nothing but itself', () => {
 
 test('the figures are visible, with all their text inside them', async () => {
   const figures = await page.locator('figure svg').all();
-  expect(figures).toHaveLength(3);
+  expect(figures).toHaveLength(4);
   for (const figure of figures) {
     expect(await figure.isVisible()).toBe(true);
     expect((await figure.boundingBox()).width).toBeGreaterThan(600);

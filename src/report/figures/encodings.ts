@@ -53,8 +53,9 @@ export function curveEncodings(names: string[], width: number, withLegend: boole
   return { color: channel(colourAt), shape: channel(markerAt) };
 }
 
-export const EXACT = { name: 'exact', symbol: 'circle' };
-export const UNSEEN = { name: 'no error seen: upper limit', symbol: 'triangle-down' };
+/** A legend has one size of symbol, which suits its lines, so these paths are small. */
+export const EXACT = { name: 'exact', symbol: 'M-.42,0A.42,.42 0 1 0 .42,0A.42,.42 0 1 0 -.42,0Z' };
+export const UNSEEN = { name: 'no error seen: upper limit', symbol: 'M-.42,-.36H.42L0,.36Z' };
 
 /** The legend of all that is not a curve. Its names are our own: broken lines, and hollow symbols. */
 export function dashEncoding(keys: { name: string; stroke?: Stroke; symbol?: string }[], width: number) {
@@ -64,19 +65,16 @@ export function dashEncoding(keys: { name: string; stroke?: Stroke; symbol?: str
     type: 'nominal',
     scale: { domain: names, range: keys.map(({ stroke }) => (stroke ? DASHES[stroke] : [])) },
     legend: {
-      columns: columnsFor(names, 17, width),
+      columns: columnsFor(names, 15, width),
       symbolType: {
         expr: lookUp(
           names,
           keys.map(({ symbol }) => symbol ?? 'stroke'),
         ),
       },
-      symbolSize: {
-        expr: lookUp(
-          names,
-          keys.map(({ symbol }) => (symbol ? 36 : 256)),
-        ),
-      },
+      symbolSize: 200,
+      rowPadding: -5,
+      offset: 0,
       symbolStrokeWidth: 0.7,
       symbolStrokeColor: 'black',
       symbolFillColor: 'white',

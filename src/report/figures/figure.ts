@@ -91,7 +91,7 @@ export function figureOf(planned: Panel[], measure: Measure, table: Line[]): Fig
   const titles = panels.map(({ title }, i) => ({
     text: twoLines(title, TITLE_FONT_SIZE, frames[i].width),
     subtitle: Array.from({ length: depth }, (_, line) => subtitles[i][line] ?? ''),
-    value: `${fit(measure.title, FONT_SIZE, height)}${marks[i].valueAxis.compressed ? ' (compressed)' : ''}`,
+    value: `${fit(measure.title, FONT_SIZE, NAME_ROOM)}${marks[i].valueAxis.compressed ? ' (compressed)' : ''}`,
   }));
   const titleAt = (i: number, part: string) => ({ expr: `titles[${i}].${part}` });
   const notes = notesOn(panels, marks, measure, scale, table).flatMap((note) =>

@@ -12,6 +12,8 @@ export interface Reference {
   stroke: Stroke;
   /** Whether the estimates should lie above it. */
   lower?: boolean;
+  /** Whether its distance from the curves is what the figure is for, so that the axis reaches it however far it is. */
+  essential?: boolean;
   /** `alone` says that the panel holds one curve. */
   applies?(line: Line, alone: boolean): boolean;
 }
@@ -79,7 +81,7 @@ const FAILURE_RATE: Measure = {
   column: 'failure_rate',
   // Compression bends the line y = δ, so it is kept for the deepest falls.
   evenSpan: 100,
-  references: [{ name: 'allowed rate δ', column: 'delta', stroke: 'dashed' }],
+  references: [{ name: 'allowed rate δ', column: 'delta', stroke: 'dashed', essential: true }],
 };
 
 const PULLS: Measure = {

@@ -30,6 +30,6 @@ export function notesOn(panels: Panel[], marks: Marks[], measure: Measure, scale
     marks.flatMap((one) => one.beyond),
     String,
   );
-  if (beyond.length > 0) notes.push(`A missing ${beyond.join(' or ')} lies beyond the axis.`);
+  if (beyond.length > 0) notes.push(`Not drawn where beyond the axis: ${beyond.join(', ')}.`);
   return notes;
 }

@@ -1,6 +1,6 @@
 import type { Scale } from '../estimates.js';
 import { ARM } from './dimensions.js';
-import { EXACT, position, UNSEEN } from './encodings.js';
+import { position } from './encodings.js';
 import type { Area, Mark, Marks } from './marks.js';
 import { type Measure, QUANTILES } from './measures.js';
 import type { Panel } from './panels.js';
@@ -94,7 +94,7 @@ function layersOf(panel: Panel, { estimates, zeros, exact, joined, references }:
   const crosses = (mark: Mark) => !panel.x && mark.curve === SHARED;
   const triangle = {
     type: 'point',
-    shape: UNSEEN.symbol,
+    shape: 'triangle-down',
     strokeWidth: 0.6,
     size: { expr: 'pow(5 + 2.5 * datum.nested, 2)' },
   };
@@ -115,7 +115,7 @@ function layersOf(panel: Panel, { estimates, zeros, exact, joined, references }:
     ...layer(joined, { type: 'line' }, { color }),
     ...layer(boxes.length > 0 ? [] : estimates, { type: 'rule' }, { ...span('low', 'high'), ...ink }),
     ...layer(bars ? [] : estimates, point, boxes.length > 0 ? ink : { color, shape }),
-    ...layer(exact, { type: 'point', shape: EXACT.symbol, size: 38, strokeWidth: 0.5 }, { ...ink, strokeDash }),
+    ...layer(exact, { type: 'point', shape: 'circle', size: 38, strokeWidth: 0.5 }, { ...ink, strokeDash }),
     ...layer(zeros, triangle, { color, strokeDash }),
   ];
   const remark = { type: 'text', text: 'nothing to draw', fontSize: FONT_SIZE, color: NEUTRAL };

@@ -19,7 +19,8 @@ export function merged(lines: Mark[][], compared: boolean): Mark[][] {
 }
 
 /** The values of a bound that the axis makes room for. One on the wrong side of the curves always gets it. */
-export function withinReach(values: number[], { lower }: Reference, curves: number[]): number[] {
+export function withinReach(values: number[], { lower, essential }: Reference, curves: number[]): number[] {
+  if (essential) return values;
   const [least, most] = extent(curves);
   const spare = Math.max(LEAST_SPARE, SPARE * (most - least));
   // A bound above 1 on a smaller loss says next to nothing.

@@ -41,7 +41,10 @@ export function settingOf(value: number): Printed {
   return isPlain ? { digits: String(value) } : { digits, exponent: Number(exponent) };
 }
 
-/** The last digit stands where the half-width of the 95% interval has its first. A zero count gives its upper limit. */
+/**
+ * The last digit stands where the half-width of the 95% interval has its first, but a value known to within a half
+ * keeps two. A zero count gives its upper limit.
+ */
 export function printedIn(line: Line, column: string): Printed {
   const { value, low, high } = estimateIn(line, column, 'log');
   const number = numberIn(line[column]);
@@ -54,15 +57,15 @@ export function printedIn(line: Line, column: string): Printed {
   const halfWidth = high + Math.log10((1 - fromLog10(low - high)) / 2);
   if (Number.isFinite(halfWidth)) {
     const digits = exponentOf(value) - exponentOf(halfWidth) + 1;
-    return { ...toDigits(value, Math.min(Math.max(digits, 1), MOST_DIGITS)), relation };
+    const least = halfWidth < value - Math.log10(2) ? 2 : 1;
+    return { ...toDigits(value, Math.min(Math.max(digits, least), MOST_DIGITS)), relation };
   }
   const isCount = Number.isSafeInteger(number) && number > 0 && (column === 'pulls' || !isOfStopping);
   return { ...(isCount ? { digits: String(number) } : toDigits(value, USUAL_DIGITS)), relation };
 }
 
-/** Orders printed numbers at any depth. Those that read as the same number are equal. */
-export function compare(a: Printed, b: Printed): number {
-  const shift = Math.max(a.exponent ?? 0, b.exponent ?? 0);
-  const [x, y] = [a, b].map(({ digits, exponent = 0 }) => Number(`${digits}e${Math.max(exponent - shift, -300)}`));
-  return x - y;
+/** Compares what is printed, at any depth. */
+export function isAtMost(a: Printed, b: Printed): boolean {
+  const shift = Math.max(-300, Math.min(300, (a.exponent ?? 0) - (b.exponent ?? 0)));
+  return Number(`${a.digits}e${shift}`) <= Number(b.digits);
 }

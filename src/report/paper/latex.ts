@@ -6,7 +6,7 @@ function pieceOf(piece: Piece): string {
   if (typeof piece === 'string') return latexText(piece);
   if ('symbol' in piece) return `$${latexText(piece.symbol).replaceAll('$', '')}$`;
   const { relation, digits, exponent } = piece;
-  const number = exponent === undefined ? digits : `${digits} \\times 10^{${exponent}}`;
+  const number = exponent === undefined ? digits : `${digits === '1' ? '' : `${digits} \\times `}10^{${exponent}}`;
   const source = `${relation ? { '<': '{<}\\,', '≥': '{\\geq}\\,' }[relation] : ''}${number}`;
   return /^[\d.]+$/.test(source) ? source : `$${source}$`;
 }

@@ -1,8 +1,9 @@
 import { InputError } from '../../errors.js';
+import { estimateIn } from '../estimates.js';
 import { shorten } from '../figures/format.js';
-import { algorithmOf, groupBy, hasNumbers, varies } from '../figures/lines.js';
+import { groupBy, hasNumbers, varies } from '../figures/lines.js';
 import type { Line } from '../tables.js';
-import { compare, type Printed, printedIn, settingOf } from './digits.js';
+import { isAtMost, type Printed, printedIn, settingOf } from './digits.js';
 
 /** Text is a user's, or may be, and has yet to be escaped. */
 export type Piece = string | Printed | { symbol: string };
@@ -30,10 +31,13 @@ const RANKED = /^(log10_)?(.*regret|.*_rate.*|estimate|exact|ci_.*|sure_high|bou
 
 const keyOf = (columns: string[]) => (line: Line) => JSON.stringify(columns.map((column) => line[column]));
 
-/** The keys that vary, but for the budget per arm where T says as much. */
+/** The keys that vary, but for those that the instance's name or T already gives. */
 export function varyingKeys(lines: Line[]): string[] {
-  const hasBudgets = lines.every((line) => line.T);
-  return KEYS.filter((key) => varies(lines, (line) => line[key]) && !(key === 'budget_per_arm' && hasBudgets));
+  const instances = groupBy(lines, (line) => line.instance);
+  return KEYS.filter((key) => {
+    if (key === 'budget_per_arm' && lines.every((line) => line.T)) return false;
+    return (key === 'k' || key === 'gap' ? instances : [lines]).some((rows) => varies(rows, (line) => line[key]));
+  });
 }
 
 /** Groups by each column in turn, so that those under one heading stand together. */
@@ -58,20 +62,27 @@ function headingOf(line: Line, column: string): Cell {
   return { pieces: isNamed ? label : [titleOf(column), ' = ', ...label] };
 }
 
-/**
- * The lines that may be the best of their algorithms at one setting. A zero count always may. Pulls that were capped
- * are too low, so they win nothing.
- */
-function bestOf(lines: Line[], value: string): Line[] {
-  const filled = lines.filter((line) => line[value]);
-  return groupBy(filled, keyOf(KEYS.filter((key) => key !== 'algorithm'))).flatMap((rivals) => {
-    if (!varies(rivals, algorithmOf)) return [];
-    const printed = rivals.map((line) => printedIn(line, value));
-    const [least] = printed.toSorted(compare);
-    const isBest = (one: Printed) =>
-      one.relation ? one.relation === '<' && least.digits !== '0' : compare(one, least) === 0;
-    return rivals.filter((_, i) => isBest(printed[i]));
-  });
+/** The least of the algorithms at one setting, and any that print no higher. */
+function bestAmong(rivals: Line[], column: string): Line[] {
+  const scale = rivals.some((line) => Number(line[column]) < 0) ? 'linear' : 'log';
+  const entries = rivals.map((line) => ({
+    line,
+    printed: printedIn(line, column),
+    ...estimateIn(line, column, scale),
+  }));
+  // A zero count has only its upper limit to show, so then all compete by theirs.
+  const by = entries.some(({ printed }) => printed.relation === '<') ? 'high' : 'value';
+  const { printed: best } = entries.reduce((least, entry) => (entry[by] < least[by] ? entry : least));
+  // Capped pulls are too low, so where they seem least, the best is unknown.
+  if (best.relation === '≥') return [];
+  const ties = entries.filter(({ printed }) => printed.relation === best.relation && isAtMost(printed, best));
+  return ties.map(({ line }) => line);
+}
+
+function bestOf(lines: Line[], column: string): Line[] {
+  const filled = lines.filter((line) => line[column]);
+  const settings = groupBy(filled, keyOf(KEYS.filter((key) => key !== 'algorithm')));
+  return settings.flatMap((rivals) => (rivals.length > 1 ? bestAmong(rivals, column) : []));
 }
 
 function refuseClash(lines: Line[], axes: string[]): never {
