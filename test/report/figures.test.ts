@@ -225,7 +225,7 @@ describe('curves', () => {
 
   test('say when a bound is out of sight, but always show a violated one', async () => {
     const draw = (log10_bound) => figure({ regret: curve([1e-20, 1e-21], { log10_bound }) }, 'regret');
-    expect((await draw(-1)).texts.join(' ')).toContain('Not drawn where beyond the axis: bound.');
+    expect((await draw(-1)).texts.join(' ')).toContain('A bound too loose for the axis is left out.');
     expect((await draw(-40)).panels[0].line('bound')).toHaveLength(2);
   });
 
@@ -242,7 +242,7 @@ describe('curves', () => {
     );
     const { panels, texts } = await figure({ regret }, 'regret');
     expect(panels).toHaveLength(1);
-    expect(texts).toEqual(expect.arrayContaining(['k = 2', 'k = 5', 'Bernoulli, worst found']));
+    expect(texts).toEqual(expect.arrayContaining(['k = 2', 'k = 5', 'a, Bernoulli, worst found']));
   });
 
   test('give way to a comparison that states each instance’s own budget', async () => {

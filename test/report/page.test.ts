@@ -92,6 +92,16 @@ describe('the report', () => {
     expect(pageWith(cells.method === 'learned' ? { method: 'importance' } : {})).not.toContain(sentence);
   });
 
+  test('of a comparison of stopping times first says who stops soonest', () => {
+    const pac = [0.1, 0.01, 0.001].flatMap((delta, i) => [
+      pacLine(1500, { delta }),
+      pacLine(2000 - 700 * i, { delta, algorithm: '<b>' }),
+    ]);
+    expect(renderReport({ pac }, [], provenance).content).toContain(
+      '<p class="lead">Fewest mean pulls: <bdi>&lt;b&gt;</bdi> in 2 of 3 settings, <bdi>a</bdi> in 1.</p>\n<p class="headline">',
+    );
+  });
+
   test('claims no shuffling for a run whose page does not record it', () => {
     const page = renderReport({ pac: [pacLine(1000)] }, [], { ...provenance, shuffled: undefined }).content;
     expect(page).not.toContain('random order');

@@ -77,7 +77,7 @@ export function figureOf(planned: Panel[], measure: Measure, table: Line[]): Fig
   );
   const strokeDash = dashEncoding(
     [EXACT, ...measure.references, UNSEEN].filter(({ name }) => drawn.has(name)),
-    legendWidth,
+    columns === 1 ? Math.min(legendWidth, width - nameGutter) : legendWidth,
   );
   const frames = panels.map((panel, i) => {
     const gutter = panel.x ? plotGutter : sharesNames && i % columns > 0 ? 0 : nameGutter;

@@ -1,5 +1,10 @@
 import type { Line } from '../tables.js';
 
+/** Together they tell the rows of a table apart. */
+export const KEYS = ['instance', 'algorithm', 'k', 'gap', 'T', 'budget_per_arm', 'epsilon', 'delta'];
+
+export const keyOf = (columns: string[]) => (line: Line) => JSON.stringify(columns.map((column) => line[column]));
+
 /** A cell's number; NaN where it is empty or the column is missing. */
 export const numberIn = (cell: string | undefined): number => (cell ? Number(cell) : Number.NaN);
 

@@ -30,6 +30,6 @@ export function notesOn(panels: Panel[], marks: Marks[], measure: Measure, scale
     marks.flatMap((one) => one.beyond),
     String,
   );
-  if (beyond.length > 0) notes.push(`Not drawn where beyond the axis: ${beyond.join(', ')}.`);
+  if (beyond.length > 0) notes.push(`A ${beyond.join(' or ')} too loose for the axis is left out.`);
   return notes;
 }

@@ -110,6 +110,7 @@ function layersOf(panel: Panel, { estimates, zeros, exact, joined, references }:
     ...bounds(
       strokes.filter((mark) => !crosses(mark)),
       stroke,
+      ink,
     ),
     ...bounds(strokes.filter(crosses), { type: 'rule' }, { y: { value: 0 }, y2: { value: frame.height } }),
     ...layer(joined, { type: 'line' }, { color }),

@@ -132,7 +132,9 @@ function panelOf({ title, x, colour, stated }: Layout, part: Line[]): Panel {
   const settings = stated.filter((d) => d.key(first)).map((d) => describeSetting(d, first));
   return {
     title,
-    facts: [subject, ...settings, lines.every(isSearched) ? 'worst found' : ''].filter(Boolean),
+    facts: [colour ? first.algorithm : '', subject, ...settings, lines.every(isSearched) ? 'worst found' : ''].filter(
+      Boolean,
+    ),
     x,
     curves: groups.map((rows) => ({
       name: colour ? describeSetting(colour, rows[0]) : rows[0].algorithm,

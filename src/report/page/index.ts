@@ -5,6 +5,7 @@ import { subjectOf } from '../subject.js';
 import { plural } from '../summary.js';
 import { GOALS, type Line, type OutputFile, type Tables } from '../tables.js';
 import { type Content, html, Markup } from './html.js';
+import { lead } from './lead.js';
 import { methods } from './methods.js';
 import { type Provenance, provenanceTag } from './provenance.js';
 import { rowsTable } from './rows.js';
@@ -72,7 +73,7 @@ ${provenanceTag(provenance)}
 <header>
 <h1>${title}</h1>
 <p class="note">bestarm ${provenance.version}, seed <code>${provenance.seed}</code></p>
-${overview((tables.regret ?? []).concat(tables.pac ?? []))}</header>
+${lead(tables)}${overview((tables.regret ?? []).concat(tables.pac ?? []))}</header>
 <main>
 ${sections}<section id="methods">
 <h2>Methods</h2>

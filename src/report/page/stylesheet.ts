@@ -13,7 +13,8 @@ dd { margin-left: 1.25rem; }
 figure { margin: 1.5rem 0; break-inside: avoid; }
 figure svg { display: block; max-width: 100%; height: auto; margin-bottom: 0.6rem; zoom: 1.45; }
 figcaption, .note { margin: 0.4rem 0; color: #555; font-size: 0.87rem; }
-.headline { margin: 1.5rem 0 0.5rem; font-size: 1.15rem; font-weight: 600; }
+.lead + .headline { margin-top: 0; font-size: 1rem; font-weight: 400; }
+.lead, .headline { margin: 1.5rem 0 0.5rem; font-size: 1.15rem; font-weight: 600; }
 .scroll { max-height: 34rem; overflow: auto; }
 table { border-collapse: collapse; font-size: 0.82rem; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.25rem 0.5rem; border-bottom: 1px solid #e8e8e8; text-align: right; white-space: nowrap; }

@@ -1,9 +1,9 @@
 import { InputError } from '../../errors.js';
-import { estimateIn } from '../estimates.js';
 import { shorten } from '../figures/format.js';
-import { groupBy, hasNumbers, varies } from '../figures/lines.js';
+import { groupBy, hasNumbers, KEYS, keyOf, varies } from '../figures/lines.js';
 import type { Line } from '../tables.js';
-import { isAtMost, type Printed, printedIn, settingOf } from './digits.js';
+import { bestBySetting } from './best.js';
+import { type Printed, printedIn, settingOf } from './digits.js';
 
 /** Text is a user's, or may be, and has yet to be escaped. */
 export type Piece = string | Printed | { symbol: string };
@@ -22,14 +22,10 @@ export interface Pivot {
   rows: { labels: Cell[]; cells: Cell[] }[];
 }
 
-/** Together they tell the rows of a table apart. */
-const KEYS = ['instance', 'algorithm', 'k', 'gap', 'T', 'budget_per_arm', 'epsilon', 'delta'];
 const NAMES: Record<string, string> = { instance: 'Instance', algorithm: 'Algorithm' };
 const SYMBOLS: Record<string, string> = { k: 'k', gap: 'Δ', T: 'T', budget_per_arm: 'T/k', epsilon: 'ε', delta: 'δ' };
 /** The columns in which less is better. */
 const RANKED = /^(log10_)?(.*regret|.*_rate.*|estimate|exact|ci_.*|sure_high|bound|pulls(_q\d+|_median|_per_arm)?)$/;
-
-const keyOf = (columns: string[]) => (line: Line) => JSON.stringify(columns.map((column) => line[column]));
 
 /** The keys that vary, but for those that the instance's name or T already gives. */
 export function varyingKeys(lines: Line[]): string[] {
@@ -62,29 +58,6 @@ function headingOf(line: Line, column: string): Cell {
   return { pieces: isNamed ? label : [titleOf(column), ' = ', ...label] };
 }
 
-/** The least of the algorithms at one setting, and any that print no higher. */
-function bestAmong(rivals: Line[], column: string): Line[] {
-  const scale = rivals.some((line) => Number(line[column]) < 0) ? 'linear' : 'log';
-  const entries = rivals.map((line) => ({
-    line,
-    printed: printedIn(line, column),
-    ...estimateIn(line, column, scale),
-  }));
-  // A zero count has only its upper limit to show, so then all compete by theirs.
-  const by = entries.some(({ printed }) => printed.relation === '<') ? 'high' : 'value';
-  const { printed: best } = entries.reduce((least, entry) => (entry[by] < least[by] ? entry : least));
-  // Capped pulls are too low, so where they seem least, the best is unknown.
-  if (best.relation === '≥') return [];
-  const ties = entries.filter(({ printed }) => printed.relation === best.relation && isAtMost(printed, best));
-  return ties.map(({ line }) => line);
-}
-
-function bestOf(lines: Line[], column: string): Line[] {
-  const filled = lines.filter((line) => line[column]);
-  const settings = groupBy(filled, keyOf(KEYS.filter((key) => key !== 'algorithm')));
-  return settings.flatMap((rivals) => (rivals.length > 1 ? bestAmong(rivals, column) : []));
-}
-
 function refuseClash(lines: Line[], axes: string[]): never {
   const cell = axes.map((column) => `${column} "${shorten(lines[0][column], 40)}"`).join(', ');
   const [missing] = varyingKeys(lines);
@@ -97,7 +70,7 @@ function refuseClash(lines: Line[], axes: string[]): never {
 export function pivot(lines: Line[], value: string, rows: string[], columns: string[]): Pivot {
   const clash = groupBy(lines, keyOf([...rows, ...columns])).find((group) => group.length > 1);
   if (clash) refuseClash(clash, [...rows, ...columns]);
-  const best = new Set(RANKED.test(value) && hasNumbers(lines, value) ? bestOf(lines, value) : []);
+  const best = new Set(RANKED.test(value) && hasNumbers(lines, value) ? bestBySetting(lines, value).flat() : []);
   const heads = nested(lines, columns).map(([line]) => line);
   const columnOf = keyOf(columns);
   return {

@@ -1,0 +1,27 @@
+import { formatCount } from '../figures/format.js';
+import { algorithmOf, groupBy } from '../figures/lines.js';
+import { bestBySetting } from '../paper/best.js';
+import { subjectOf } from '../subject.js';
+import { plural } from '../summary.js';
+import { GOALS, type Tables } from '../tables.js';
+import { nameCell } from './grid.js';
+import { type Content, html } from './html.js';
+
+const MOST_NAMED = 3;
+const PHRASES: Record<string, string> = { pulls: 'Fewest mean pulls', error_rate: 'Lowest error rate' };
+
+/** A comparison by a measure that no verdict judges opens with who came first. */
+export const lead = (tables: Tables): Content =>
+  GOALS.map((goal) => {
+    const lines = tables[goal] ?? [];
+    const subject = lines.length > 0 ? subjectOf(goal, lines) : '';
+    const settings = PHRASES[subject] ? bestBySetting(lines, subject) : [];
+    const winners = groupBy(settings.flat(), algorithmOf).sort((a, b) => b.length - a.length);
+    if (winners.length === 0) return undefined;
+    const named = winners.slice(0, MOST_NAMED).map((wins, i) => {
+      const count =
+        i === 0 ? `${formatCount(wins.length)} of ${plural(settings.length, 'setting')}` : formatCount(wins.length);
+      return html`${i > 0 && ', '}${nameCell(wins[0].algorithm)}${settings.length > 1 && ` in ${count}`}`;
+    });
+    return html`<p class="lead">${PHRASES[subject]}: ${named}${winners.length > MOST_NAMED && ', and others'}.</p>\n`;
+  });
