@@ -1,5 +1,10 @@
 import type { Line } from '../tables.js';
 
+/** Together they tell the rows of a table apart. */
+export const KEYS = ['instance', 'algorithm', 'k', 'gap', 'T', 'budget_per_arm', 'epsilon', 'delta'];
+
+export const keyOf = (columns: string[]) => (line: Line) => JSON.stringify(columns.map((column) => line[column]));
+
 /** A cell's number; NaN where it is empty or the column is missing. */
 export const numberIn = (cell: string | undefined): number => (cell ? Number(cell) : Number.NaN);
 
@@ -54,6 +59,18 @@ export function extent(values: number[]): [number, number] {
 export const methodsOf = (line: Line): string[] => (line.method ? line.method.split('+') : []);
 
 export const isWorstGap = (line: Line): boolean => line.gap === 'worst';
+
+/** The row's instance was found by a search. */
+export const isSearched = (line: Line): boolean => Boolean(line.means);
+
+export const isLearned = (line: Line): boolean => methodsOf(line).includes('learned');
+
+export const algorithmOf = (line: Line): string => line.algorithm;
+
+/** Whether the column has a number, and nothing but numbers and empty cells. */
+export const hasNumbers = (lines: Line[], column: string): boolean =>
+  lines.some((line) => Object.hasOwn(line, column) && line[column]) &&
+  lines.every((line) => !line[column] || Number.isFinite(Number(line[column])));
 
 /** The row is finished, but others of its run are missing. */
 export const isPartial = (line: Line): boolean => line.partial === 'true';
