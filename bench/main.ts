@@ -30,8 +30,8 @@ function baselineRate(workload: string, ...command: [string, ...string[]]): numb
 async function ownRate(job: Job, pool: Pool, unit: Workload['unit']): Promise<number> {
   let units = 0;
   const start = performance.now();
-  await runInMemory(job, { pool }, ({ layout }) => (cells) => {
-    const { replicates, pulls } = objectOf(layout.columns, cells) as RegretRow;
+  await runInMemory(job, { pool }, ({ columns }) => (cells) => {
+    const { replicates, pulls } = objectOf(columns, cells) as RegretRow;
     units += replicates * (unit === 'pulls' ? pulls : 1);
   });
   return (units * 1000) / (performance.now() - start);

@@ -1,10 +1,14 @@
 /** An option of a family or an algorithm, as plain data, so that workers need no schema library. */
 export interface OptionSpec {
   about: string;
-  default?: number | string;
-  /** The option is one of these words. Without them it is a number above 0. */
+  /** Its type is the option's: a number, a word or a boolean. Without a default or choices, the option is a number. */
+  default?: number | string | boolean;
+  /** The option is one of these words. */
   choices?: readonly string[];
+  /** Limits on a number. */
   integer?: boolean;
+  above?: number;
+  below?: number;
 }
 
 export type OptionSpecs = Readonly<Record<string, OptionSpec>>;

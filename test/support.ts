@@ -36,7 +36,7 @@ export async function rowsOf(scenario, directory = '.') {
   pool ??= new Pool(2);
   const rows = [];
   const job = jobOf(await resolveScenario(scenario, { directory }));
-  const sinkFor = (table) => (cells) => rows.push(objectOf(table.layout.columns, cells));
+  const sinkFor = (table) => (cells) => rows.push(objectOf(table.columns, cells));
   const overview = await runInMemory(job, { pool }, sinkFor);
   expect(overview.findings.disagrees).toBeUndefined();
   return rows;

@@ -1,56 +1,80 @@
-import type { AlgorithmSpec, AnyAlgorithm } from '../src/algorithms/algorithm.js';
-import { loadAlgorithm, placeOf } from '../src/algorithms/load.js';
-import { messageOf } from '../src/errors.js';
-import { algorithmsOf, describeRow, type Experiment, type Row, rowAt } from '../src/experiment/experiment.js';
-import { type Attempt, evaluate } from '../src/plan/evaluate.js';
-import type { Reply, Task } from '../src/plan/task.js';
-import { Simulator } from '../src/simulate/simulator.js';
+import { writeSync } from 'node:fs';
+import { isUsersOwn } from '../src/algorithms/assemble.js';
+import { codeOf } from '../src/errors.js';
+import { rowAt } from '../src/experiment/experiment.js';
+import { encode } from '../src/plan/encoding.js';
+import { idOf } from '../src/plan/place.js';
+import type { Attempt, Reply, Task } from '../src/plan/task.js';
+import { Desk, failureIn } from './desk.js';
+import { Evaluation, LATE } from './evaluation.js';
+import type { Simulator } from './simulator.js';
 
-const BATCH_MILLISECONDS = 50;
-const ROW_ALLOWANCE = { work: 5e7, milliseconds: 250 };
-const PIECE_ALLOWANCE = { work: Infinity, milliseconds: 2000 };
-const SIMULATORS_KEPT = 8;
+// What a user's algorithm prints goes to standard error, apart from the tables, and at once, so that no error loses it.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.write = (chunk: string | Uint8Array): boolean => {
+    for (let rest = Buffer.from(chunk); rest.length > 0; ) {
+      try {
+        rest = rest.subarray(writeSync(2, rest));
+      } catch (error) {
+        if (codeOf(error) !== 'EAGAIN') break;
+      }
+    }
+    return true;
+  };
+}
 
 let job = -1;
-let experiment: Experiment;
-const algorithms = new Map<AlgorithmSpec, AnyAlgorithm>();
-const simulators = new Map<number, Simulator>();
+let desk: Desk;
+const audited = new WeakSet<object>();
 
-/** Every module loads now, so that an edit made while the run goes on cannot reach it. */
-async function join(task: Task): Promise<void> {
-  experiment = JSON.parse(Buffer.from(task.experiment).toString());
-  algorithms.clear();
-  simulators.clear();
-  for (const spec of algorithmsOf(experiment)) algorithms.set(spec, await loadAlgorithm(spec));
-  job = task.job;
+/** A module that draws its own randomness as it loads, or was edited since the run began, plays otherwise here. */
+async function checkPlays(simulator: Simulator): Promise<void> {
+  const { algorithm, experiment, index } = simulator.row;
+  if (audited.has(algorithm) || !isUsersOwn(algorithm)) return;
+  audited.add(algorithm);
+  if ((await import('./audit.js')).audit(simulator) === experiment.plays?.[index]) return;
+  throw new Error(
+    'plays otherwise each time that it is loaded. Take all randomness from the random that it is given, and do not edit it while a run starts',
+  );
 }
 
-function simulatorOf(index: number, row: Row): Simulator {
-  const simulator = simulators.get(index) ?? new Simulator(row, algorithms.get(row.algorithm) as AnyAlgorithm);
-  simulators.set(index, simulator);
-  if (simulators.size > SIMULATORS_KEPT) simulators.delete(simulators.keys().next().value as number);
-  return simulator;
-}
-
-function explain(error: unknown, row: Row): string {
-  const { module } = row.algorithm;
-  return `${module ? `${placeOf(error, module.path)}: ` : ''}${messageOf(error)} (row: ${describeRow(row)})`;
+function attempt(simulators: Simulator[], { piece, milliseconds }: Task): Attempt {
+  const start = performance.now();
+  const evaluation = new Evaluation(milliseconds);
+  const pages: Attempt['pages'] = [];
+  let { finished } = evaluation;
+  try {
+    finished = evaluation.solve(piece, simulators).map((value, i) => ({ simulator: simulators[i], piece, value }));
+  } catch (error) {
+    if (error !== LATE) throw error;
+  }
+  const keep = (reference: string, page: string): number => pages.push([reference, page]);
+  const records = finished.map(({ simulator, piece, value }): Attempt['records'][0] => [
+    simulator.row.index,
+    idOf(piece),
+    encode(value, keep),
+  ]);
+  return { records, pages, milliseconds: performance.now() - start };
 }
 
 /** The entry point of each thread in the pool. */
 export default async function perform(task: Task): Promise<Reply> {
-  if (task.job !== job) await join(task);
+  if (task.job !== job) desk = await Desk.open(JSON.parse(Buffer.from(task.experiment).toString()));
+  job = task.job;
   const start = performance.now();
-  const allowance = task.piece.kind === 'row' ? ROW_ALLOWANCE : PIECE_ALLOWANCE;
   const attempts: Attempt[] = [];
-  for (const index of task.rows) {
-    const row = rowAt(experiment, index);
+  for (const curve of task.curves) {
     try {
-      attempts.push(evaluate(simulatorOf(index, row), task.piece, allowance));
+      const simulators = desk.simulatorsOf(curve);
+      await checkPlays(simulators[0]);
+      attempts.push(attempt(simulators, task));
     } catch (error) {
-      return { failure: explain(error, row) };
+      return { failure: failureIn(rowAt(desk.experiment, curve[0]), error) };
     }
-    if (performance.now() - start > BATCH_MILLISECONDS) break;
+    if (performance.now() - start > task.milliseconds) break;
   }
-  return { attempts, milliseconds: performance.now() - start };
+  return { attempts };
 }
+
+/** The entry point for a look at users' modules before a run. */
+export const inspect = async (request: never): Promise<unknown> => (await import('./inspection.js')).inspect(request);

@@ -1,17 +1,14 @@
 import type { OptionSpecs } from '../options.js';
+import type { Chance } from '../random/generator.js';
+import type { Family } from '../rewards/family.js';
+import type { Recipe } from './rules/compose.js';
+
+export type { Chance };
 
 /** The arms, as an algorithm sees them. */
 export interface Bandit {
   /** The sum of `times` new rewards of `arm` (from 0). `times` is 1 unless given. */
   pull(arm: number, times?: number): number;
-}
-
-/** Seeded randomness for an algorithm's own choices. */
-export interface Chance {
-  /** Uniform on (0, 1). */
-  uniform(): number;
-  /** Uniform on 0, 1, …, n − 1. */
-  integer(n: number): number;
 }
 
 /** What an algorithm is told. It never sees the means. */
@@ -28,6 +25,8 @@ export interface Setting {
   /** The Kullback–Leibler divergence between two means, and the variance at a mean. */
   divergence(from: number, to: number): number;
   variance(mean: number): number;
+  /** Fills `draws` with a draw from each arm's posterior, given a History. */
+  readonly posterior: Family['posterior'];
   /** The range of a reward. */
   readonly low: number;
   readonly high: number;
@@ -47,16 +46,22 @@ export type Play = (bandit: Bandit, random: Chance) => number;
 // biome-ignore lint/suspicious/noExplicitAny: a module's options are whatever its author's scenario holds
 export type AnyOptions = Record<string, any>;
 
-interface Common<O> {
+/** What an algorithm and a rule both have. */
+export interface Described<O> {
   readonly name: string;
-  readonly goal: 'regret' | 'pac';
   readonly about?: string;
   /** If given, the scenario may set only these (and `label` and `sigma`). */
   readonly options?: OptionSpecs;
   /** Whether it reads `sigma`, so that a family without one is refused before any work. */
   readonly needsSigma?: boolean;
+  /** Whether it reads the divergence or the posterior, which the `sigma` option makes Gaussian. */
+  readonly readsModel?: boolean;
   /** Why it cannot run in this setting, with the fix; nothing if it can. */
   refuse?(setting: Setting, options: O): string | undefined;
+}
+
+interface Common<O> extends Described<O> {
+  readonly goal: 'regret' | 'pac';
   /** A bound on the simple regret; nothing where the theorem does not apply. */
   bound?(problem: Problem, options: O): number | undefined;
   /** The same as its natural logarithm, for bounds below 1e-308. */
@@ -73,8 +78,10 @@ export interface Algorithm<O = AnyOptions> extends Common<O> {
   tune?(problem: Problem, options: O): O;
   /** For `pac`, where it is known beforehand: a row past the limit on pulls is then refused before any work. */
   mostPullsPerArm?(setting: Setting, options: O): number;
-  /** Roughly the nanoseconds spent around each call of `pull`. It sizes blocks and the default cap on a row. */
+  /** Roughly the nanoseconds spent around each call of `pull`. It sets what the default cap on a row buys. */
   cost?(arms: number): number;
+  /** If it pulls in batches: about how many. It serves only to foresee how long a replicate takes. */
+  batches?(arms: number): number;
 }
 
 /** An algorithm that pulls every arm equally often and recommends the highest mean. */
@@ -86,17 +93,44 @@ export interface EqualAllocation<O = AnyOptions> extends Common<O> {
   readonly commits?: boolean;
 }
 
-export type AnyAlgorithm = Algorithm | EqualAllocation;
+/** An algorithm made of rules, which the engine's own loop plays. */
+export interface Combination
+  extends Common<AnyOptions>,
+    Omit<Recipe, keyof Common<AnyOptions>>,
+    Pick<Algorithm, 'tune'> {
+  /** The setting as its rules are told it. */
+  told(setting: Setting, options: AnyOptions): Setting;
+}
+
+export type Adaptive = Algorithm | Combination;
+export type AnyAlgorithm = Adaptive | EqualAllocation;
+
+export const isCombination = (algorithm: AnyAlgorithm): algorithm is Combination => 'told' in algorithm;
 
 export const isEqualAllocation = (algorithm: AnyAlgorithm): algorithm is EqualAllocation => 'pullsPerArm' in algorithm;
+
+/** A user's file: its absolute path, and a hash of all that it imports and reads. */
+export interface Module {
+  path: string;
+  digest: string;
+}
+
+/** The scenario keys that may name a user's file. */
+export type Role = 'module' | 'sampling' | 'stopping' | 'recommend' | 'threshold';
 
 /** An algorithm as plain data. */
 export interface AlgorithmSpec {
   /** What the `algorithm` column shows. */
   label: string;
   name: string;
+  about?: string;
   /** With defaults filled in, keys sorted, and `sigma` if the scenario gives it. */
   options: AnyOptions;
-  /** A user's file: its absolute path, and a hash of it with its local imports. */
-  module?: { path: string; digest: string };
+  module?: Module;
+  /** Rules by name or by file. Without `sampling`, they replace those of the algorithm called `name`. */
+  parts?: Partial<Record<Exclude<Role, 'module'>, string | Module>>;
+  /** Whether one run gives the result for every T, or for every δ. */
+  anytime?: boolean;
+  /** Whether it pulls all arms equally. */
+  equal?: boolean;
 }

@@ -1,37 +1,75 @@
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { InputError, messageOf } from '../errors.js';
-import type { AlgorithmSpec, AnyAlgorithm } from './algorithm.js';
-import { algorithms } from './index.js';
+import type { AlgorithmSpec, AnyAlgorithm, Role } from './algorithm.js';
+import { assemble, modulesOf } from './assemble.js';
 
 const OWN_FILES = fileURLToPath(new URL('../..', import.meta.url));
 
-/** `file:line` of the innermost call in a user's own code, else the module's path. */
-export function placeOf(error: unknown, path: string): string {
+/** `file:line` of each call in the error's stack, innermost first. */
+function placesIn(error: unknown): string[] {
   const stack = (error instanceof Error && error.stack) || '';
   const frames = [...stack.matchAll(/^\s+at (?:async )?(?:.*? \()?(file:.+?|\/.+?|[A-Z]:\\.+?):(\d+):\d+\)?$/gm)];
-  const places = frames.map(([, file, line]) => `${file.startsWith('file:') ? fileURLToPath(file) : file}:${line}`);
-  const isUsers = (place: string): boolean =>
-    place.startsWith(path) || !(place.startsWith(OWN_FILES) || place.includes('node_modules'));
-  return places.find(isUsers) ?? path;
+  return frames.map(([, file, line]) => `${file.startsWith('file:') ? fileURLToPath(file) : file}:${line}`);
 }
 
-function faultIn(algorithm: Record<string, unknown> | undefined): string | undefined {
-  if (typeof algorithm !== 'object' || algorithm === null) return 'has no algorithm as its default export';
-  if (typeof algorithm.name !== 'string') return 'gives its algorithm no name';
-  if (algorithm.goal !== 'regret' && algorithm.goal !== 'pac') return `has the goal ${algorithm.goal}`;
-  if (typeof (algorithm.prepare ?? algorithm.pullsPerArm) !== 'function') return 'has no prepare function';
-  return undefined;
+const isUsers = (place: string): boolean => !(place.startsWith(OWN_FILES) || place.includes('node_modules'));
+
+/** `file:line` of the innermost call in a user's own code, else the module's path. */
+export const placeOf = (error: unknown, path: string): string =>
+  placesIn(error).find((place) => place.startsWith(path) || isUsers(place)) ?? path;
+
+/** Makes a function refuse a user's own code. Packages and the engine may still call it. */
+function forbid<K extends string>(owner: Record<K, (...words: never[]) => unknown>, name: K, complaint: string): void {
+  const original = owner[name].bind(owner);
+  owner[name] = (...words) => {
+    const error = new Error(complaint);
+    if (isUsers(placesIn(error)[1] ?? OWN_FILES)) throw error;
+    return original(...words);
+  };
 }
 
-/** A user's algorithm from a .ts, .js or .mjs file, with no build step. */
-export async function loadModule(path: string): Promise<AnyAlgorithm> {
+function guardThread(): void {
+  forbid(
+    Math,
+    'random',
+    'calls Math.random, which no seed controls; use random.uniform() or random.integer(n), from the random that it is given',
+  );
+  forbid(process, 'exit', 'calls process.exit; return an arm, or throw an error');
+}
+
+const SHAPES: Record<Role, string> = {
+  module: "{ name, goal: 'regret' or 'pac', prepare(setting, options) {…} }",
+  sampling: '{ name, prepare(history, setting, options) {…} }',
+  stopping: '{ name, prepare(history, setting, options) {…} }',
+  recommend: '{ name, prepare(history, setting, options) {…} }',
+  threshold: '(pulls, setting) => β',
+};
+
+function faultIn(exported: Record<string, unknown> | undefined, role: Role): string | undefined {
+  if (role === 'threshold') return typeof exported === 'function' ? undefined : 'has no function as its default export';
+  const kind = role === 'module' ? 'algorithm' : 'rule';
+  if (typeof exported !== 'object' || exported === null) return `has no ${kind} as its default export`;
+  if (typeof exported.name !== 'string') return `gives its ${kind} no name`;
+  if (role !== 'module' && 'goal' in exported) return 'has a goal, as a whole algorithm does, which goes under module';
+  if (role === 'module' && exported.goal !== 'regret' && exported.goal !== 'pac')
+    return `has the goal ${exported.goal}`;
+  return typeof (exported.prepare ?? exported.pullsPerArm) === 'function' ? undefined : 'has no prepare function';
+}
+
+let isGuarded = false;
+
+/** The default export of a user's .ts, .js or .mjs file, with no build step. */
+export async function loadModule(path: string, role: Role): Promise<unknown> {
   const { createJiti } = await import('jiti');
   const jiti = createJiti(pathToFileURL(path).href, {
     // The default wraps each import in a proxy, which makes hot calls ten times slower.
     interopDefault: false,
     moduleCache: false,
+    fsCache: false,
     alias: { 'bestarm/toolkit': fileURLToPath(new URL('toolkit/index.js', import.meta.url)) },
   });
+  if (!isGuarded) guardThread();
+  isGuarded = true;
   let exported: Record<string, unknown>;
   try {
     const module = await jiti.import<{ default?: typeof exported }>(path);
@@ -39,15 +77,13 @@ export async function loadModule(path: string): Promise<AnyAlgorithm> {
   } catch (error) {
     throw new InputError(`${placeOf(error, path)}: could not be loaded: ${messageOf(error).replace(/\s*\n\s*/g, ' ')}`);
   }
-  const fault = faultIn(exported);
-  if (fault) {
-    throw new InputError(`${path} ${fault}. Write: export default { name, goal: 'regret' or 'pac', prepare() {…} }.`);
-  }
-  return exported as unknown as AnyAlgorithm;
+  const fault = faultIn(exported, role);
+  if (fault) throw new InputError(`${path} ${fault}. Write: export default ${SHAPES[role]}.`);
+  return exported;
 }
 
-export const builtIn = ({ name, module }: AlgorithmSpec): AnyAlgorithm | undefined =>
-  module ? undefined : algorithms.find((algorithm) => algorithm.name === name);
-
-export const loadAlgorithm = async (spec: AlgorithmSpec): Promise<AnyAlgorithm> =>
-  spec.module ? loadModule(spec.module.path) : (builtIn(spec) as AnyAlgorithm);
+export async function loadAlgorithm(spec: AlgorithmSpec): Promise<AnyAlgorithm> {
+  const modules = new Map<string, unknown>();
+  for (const [role, { path }] of modulesOf(spec)) modules.set(path, await loadModule(path, role));
+  return assemble(spec, modules);
+}

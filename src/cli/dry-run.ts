@@ -1,42 +1,50 @@
-import { workIn } from '../coordinator/shares.js';
-import { instanceCount, mostArms, rowAt, rowCount } from '../experiment/experiment.js';
+import { Pool } from '../coordinator/pool.js';
+import { instanceCount, mostArms, rowCount } from '../experiment/experiment.js';
+import { forecast, shortfalls } from '../jobs/forecast.js';
 import type { Job } from '../jobs/job.js';
+import { keysOf } from '../metrics/instances.js';
 import { duration, plural } from '../report/summary.js';
 import type { Shard } from '../store/ledger-folder.js';
 import { EXIT } from './exit.js';
 import { printTable } from './print-table.js';
 import { say } from './terminal.js';
 
-const COLUMNS = [
-  'instance',
-  'algorithm',
-  'k',
-  'instances',
-  'T',
-  'epsilon',
-  'delta',
-  'max_replicates',
-  'thread_seconds',
-];
+const COLUMNS =
+  'instance algorithm k instances T epsilon delta max_replicates thread_seconds most_thread_seconds'.split(' ');
 
-/** Prints each row with the most work that it may take, or that this shard may spend on it. */
+const rounded = (seconds?: number): number | null => (seconds === undefined ? null : Number(seconds.toPrecision(2)));
+
+/** Prints each row with the time that it will take, or that this shard will spend on it. */
 export async function printWork({ experiment }: Job, shard: Shard | undefined, quiet?: boolean): Promise<number> {
   const { sizing } = experiment;
   const replicates = 'replicates' in sizing ? sizing.replicates : (sizing.maxReplicates ?? null);
   const printer = printTable(COLUMNS, rowCount(experiment));
-  let [rows, total] = [0, 0];
-  for (let index = 0; index < rowCount(experiment); index++) {
-    const row = rowAt(experiment, index);
-    const seconds = workIn(shard, index, row) / 1e9;
-    if (seconds === 0) continue;
-    const { source, algorithm, budget, epsilon, delta } = row;
-    const point = [budget, epsilon, delta].map((value) => (Number.isNaN(value) ? null : value));
-    const size = [mostArms(source), instanceCount(source)];
-    await printer.write([source.name, algorithm.label, ...size, ...point, replicates, Number(seconds.toPrecision(2))]);
-    [rows, total] = [rows + 1, total + seconds];
+  const [told, untold] = [
+    { rows: 0, seconds: 0 },
+    { rows: 0, seconds: 0 },
+  ];
+  for await (const { row, seconds, most } of forecast(experiment, shard, () => new Pool(1))) {
+    const { instance, algorithm, T, epsilon, delta } = keysOf(row);
+    const size = [mostArms(row.source), instanceCount(row.source)];
+    await printer.write([instance, algorithm, ...size, T, epsilon, delta, replicates, rounded(seconds), rounded(most)]);
+    const sum = seconds === undefined ? untold : told;
+    Object.assign(sum, { rows: sum.rows + 1, seconds: sum.seconds + (seconds ?? most) });
   }
   await printer.end();
-  const early = 'precision' in sizing ? ' Most rows reach their precision far sooner.' : '';
-  say(quiet, [`${plural(rows, 'row')}, and at most about ${duration(total)} of work for one thread.${early}`]);
+  const guess =
+    'precision' in sizing
+      ? `Their caps allow about ${duration(untold.seconds)}`
+      : `A rough guess is ${duration(untold.seconds)}`;
+  say(quiet, [
+    ...(told.rows > 0 || untold.rows === 0
+      ? [`${plural(told.rows, 'row')}, and about ${duration(told.seconds)} of work for one thread.`]
+      : []),
+    ...(untold.rows > 0
+      ? [
+          `For ${plural(untold.rows, told.rows > 0 ? 'more row' : 'row')}, a short trial cannot tell. ${guess} of one thread.`,
+        ]
+      : []),
+    ...shortfalls(experiment),
+  ]);
   return EXIT.done;
 }

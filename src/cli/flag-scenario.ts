@@ -10,7 +10,10 @@ export interface FamilyFlags {
 /** The flag behind a key of the scenario that the flags make. */
 function flagAt(path: Path): string {
   const key = path.findLast((step) => typeof step === 'string') ?? '';
-  const flag = ['algorithms', 'name', 'module'].includes(key) ? 'algorithm' : key.replace('_', '-');
+  const flag =
+    path.includes('algorithms') && key !== 'sigma'
+      ? `algorithm${['algorithms', 'name', 'module'].includes(key) ? '' : `’s ${key}`}`
+      : key.replace('_', '-');
   if (['', 'instances', 'one-best', 'gap', 'worst', 'regret', 'pac'].includes(flag)) return 'the command';
   const position = path.at(-1);
   return typeof position === 'number' && position > 0 ? `value ${position + 1} of --${flag}` : `--${flag}`;
@@ -23,6 +26,6 @@ export function splitSigma({ family, sigma }: FamilyFlags): [ofFamily: object, o
 }
 
 /** Flags are judged as the scenario that they stand for, so they get the same checks and messages. */
-export function resolveFlags(scenario: object): Promise<Resolved> {
-  return resolveScenario(scenario, { place: flagAt });
+export function resolveFlags(scenario: object, signal?: AbortSignal): Promise<Resolved> {
+  return resolveScenario(scenario, { place: flagAt, signal });
 }

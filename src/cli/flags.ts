@@ -1,5 +1,5 @@
 import { join, parse } from 'node:path';
-import { InputError } from '../errors.js';
+import { InputError, messageOf } from '../errors.js';
 import { parseNumber } from '../scenario/numeric-text.js';
 import type { Shard } from '../store/ledger-folder.js';
 
@@ -32,4 +32,14 @@ export const titleOf = (scenario: string): string => parse(scenario).name;
 export function outOf(scenario: string, out?: string): string {
   if (out === '') throw new InputError('--out is empty; give a folder.');
   return out ?? join('output', titleOf(scenario));
+}
+
+/** A value in YAML's flow form, which JSON is too. */
+export async function flowValue(place: string, text: string): Promise<unknown> {
+  const { parse: parseYaml } = await import('yaml');
+  try {
+    return parseYaml(text, { prettyErrors: false });
+  } catch (error) {
+    throw new InputError(`${place} is not valid YAML: ${messageOf(error)}. Write it like '{name: ucb, alpha: 1}'.`);
+  }
 }

@@ -1,18 +1,23 @@
 import type { Pool } from '../coordinator/pool.js';
 import { type Goal, rowCount } from '../experiment/experiment.js';
-import { jobOf } from '../jobs/job.js';
+import { jobOf, replayable } from '../jobs/job.js';
 import { runInMemory } from '../jobs/run.js';
-import { Layout } from '../report/columns.js';
+import { mainColumns } from '../report/columns.js';
+import type { Overview } from '../report/overview.js';
 import { caveats } from '../report/summary.js';
 import { type FamilyFlags, resolveFlags, splitSigma } from './flag-scenario.js';
-import { type CommonFlags, listIn } from './flags.js';
+import { type CommonFlags, flowValue, listIn } from './flags.js';
 import { printTable } from './print-table.js';
-import { attended, exitCodeOf } from './running.js';
+import { attended } from './running.js';
 import { say } from './terminal.js';
 
-export interface OneInstanceFlags extends CommonFlags, FamilyFlags {
-  means: string;
+export interface TableFlags extends CommonFlags, FamilyFlags {
   algorithm?: string;
+  budgets?: string;
+  measure?: string;
+  epsilon?: string;
+  delta?: string;
+  'max-pulls'?: string;
   seed?: string;
   precision?: string;
   replicates?: string;
@@ -22,32 +27,58 @@ export interface OneInstanceFlags extends CommonFlags, FamilyFlags {
   check?: boolean;
 }
 
-function scenarioOf(flags: OneInstanceFlags, goal: Goal, points: object): object {
-  const { algorithm = goal === 'regret' ? 'uniform' : 'naive', seed, precision, replicates, method, exact } = flags;
-  const [ofFamily, ofAlgorithm] = splitSigma(flags);
-  const algorithms = algorithm
-    .split(',')
-    .map((name) => ({ [/\.[cm]?[jt]s$/.test(name) ? 'module' : 'name']: name.trim(), ...ofAlgorithm }));
-  const instances = [{ ...ofFamily, means: listIn(flags.means) }];
-  const max_replicates = flags['max-replicates'];
-  return { instances, [goal]: { algorithms, ...points }, seed, precision, replicates, max_replicates, method, exact };
+/** What a terminal shows of each table. */
+const SHOWN: Record<Goal, string[]> = {
+  regret: ['T', 'simple_regret', 'ci_low', 'ci_high', 'exact', 'bound', 'verdict'],
+  pac: ['epsilon', 'delta', 'failure_rate', 'ci_low', 'ci_high', 'exact', 'pulls', 'verdict'],
+};
+
+/** Names and files, or entries in YAML's flow form. */
+async function algorithmsIn(text: string): Promise<object[]> {
+  const items = text.includes('{') ? ((await flowValue('--algorithm', `[${text}]`)) as unknown[]) : text.split(',');
+  const entryOf = (name: string): object => ({ [/\.[cm]?[jt]s$/.test(name) ? 'module' : 'name']: name });
+  return items.map((item) => (typeof item === 'object' ? (item as object) : entryOf(String(item).trim())));
 }
 
-/** `regret` and `pac`: one instance from flags, and one table on standard output. */
-export async function printOneInstance(
-  flags: OneInstanceFlags,
-  pool: Pool,
-  goal: Goal,
-  points: object,
-  main: string[],
-): Promise<number> {
-  const [overview, printer] = await attended(flags, '', async (options) => {
-    const job = jobOf(await resolveFlags(scenarioOf(flags, goal, points)));
-    const shown = flags.algorithm?.includes(',') ? ['algorithm', ...main] : main;
-    const printer = printTable(new Layout(goal).columns, rowCount(job.experiment), shown);
-    return [await runInMemory(job, { ...options, pool }, () => printer.write), printer] as const;
-  });
+async function scenarioOf(flags: TableFlags, goal: Goal, arms: object): Promise<object> {
+  const {
+    algorithm = goal === 'regret' ? 'uniform' : 'naive',
+    seed,
+    precision,
+    replicates,
+    method,
+    exact,
+    measure,
+  } = flags;
+  const [ofFamily, ofAlgorithm] = splitSigma(flags);
+  const algorithms = (await algorithmsIn(algorithm)).map((entry) => ({ ...ofAlgorithm, ...entry }));
+  const [budgets, epsilon, delta] = [flags.budgets, flags.epsilon, flags.delta].map((list) => list && listIn(list));
+  const points = goal === 'regret' ? { budgets, measure } : { epsilon, delta, max_pulls: flags['max-pulls'] };
+  const sizing = { precision, replicates, max_replicates: flags['max-replicates'] };
+  return { instances: [{ ...ofFamily, ...arms }], [goal]: { algorithms, ...points }, seed, ...sizing, method, exact };
+}
+
+/** `regret`, `pac` and `falsify`: one entry of instances from flags, and one table on standard output. */
+export async function printOneEntry(flags: TableFlags, pool: Pool, goal: Goal, arms: object): Promise<Overview> {
+  const scenario = await scenarioOf(flags, goal, arms);
+  const [overview, printer] = await attended(flags, '', (options) =>
+    replayable({ scenario }, async () => {
+      const job = jobOf(await resolveFlags(scenario, options.signal));
+      const algorithms = job.experiment[goal]?.algorithms ?? [];
+      const main = SHOWN[goal].filter((column) => column !== 'exact' || algorithms.some(({ equal }) => equal));
+      const ofErrors =
+        flags.measure?.toLowerCase() === 'error_rate' ? ['error_rate', 'error_rate_low', 'error_rate_high'] : [];
+      const shown = [
+        ...(algorithms.length > 1 ? ['algorithm'] : []),
+        ...('worst' in arms ? ['k'] : []),
+        ...main,
+        ...ofErrors,
+      ];
+      const printer = printTable(mainColumns(goal), rowCount(job.experiment), shown);
+      return [await runInMemory(job, { ...options, pool }, () => printer.write), printer] as const;
+    }),
+  );
   await printer.end();
   say(flags.quiet, caveats(overview));
-  return exitCodeOf(overview, flags.check);
+  return overview;
 }

@@ -1,5 +1,5 @@
 import { pipeline } from 'node:stream/promises';
-import type { Cell } from '../plan/result.js';
+import type { Cell } from '../metrics/cells.js';
 import { CsvWriter } from '../report/csv.js';
 import { aligned } from './terminal.js';
 

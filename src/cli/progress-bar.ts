@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import type { SingleBar } from 'cli-progress';
 import type { Progress } from '../coordinator/progress.js';
+import { clamp } from '../math/logs.js';
 import { duration } from '../report/summary.js';
 
 export interface ProgressDisplay {
@@ -22,17 +23,17 @@ export function showProgress(quiet: boolean | undefined): ProgressDisplay {
   let bar: SingleBar | undefined;
   let due = process.stderr.isTTY ? 0.4 : 2;
   return {
-    update({ rows, totalRows, fraction, reusedFraction }) {
+    update({ rows, totalRows, fraction, secondsLeft }) {
       const seconds = (performance.now() - start) / 1000;
       if (quiet || seconds < due) return;
-      const left = (seconds * (1 - fraction)) / (fraction - reusedFraction);
-      const text = `${Math.floor(100 * fraction)}%, ${rows} of ${totalRows} rows${left < Infinity ? `, about ${duration(left)} left` : ''}`;
+      const left = secondsLeft === undefined ? '' : `, about ${duration(secondsLeft)} left`;
+      const text = `${Math.floor(100 * fraction)}%, ${rows} of ${totalRows} rows, ${duration(seconds)} so far${left}`;
       if (process.stderr.isTTY) {
         bar ??= createBar();
         bar.update(fraction, { text });
       } else {
         console.error(text);
-        due = seconds + Math.min(seconds, 300);
+        due = seconds + clamp(seconds / 30, 3, 300);
       }
     },
     stop: () => bar?.stop(),

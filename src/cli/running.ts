@@ -6,6 +6,7 @@ import { caveats, duration, plural, reuse, verdictCounts } from '../report/summa
 import { EXIT, interruption } from './exit.js';
 import type { CommonFlags } from './flags.js';
 import { showProgress } from './progress-bar.js';
+import { say } from './terminal.js';
 
 /** Gives `use` a progress display and Ctrl-C. */
 export async function attended<T>(
@@ -15,7 +16,11 @@ export async function attended<T>(
 ): Promise<T> {
   const display = showProgress(flags.quiet);
   try {
-    return await use({ signal: interruption(advice), onProgress: display.update });
+    return await use({
+      signal: interruption(advice),
+      onProgress: display.update,
+      onNote: (note) => say(flags.quiet, [note]),
+    });
   } finally {
     display.stop();
   }

@@ -12,6 +12,9 @@ export function scenarioPath(given: string): string {
   return existsSync(shipped) ? shipped : given;
 }
 
-export async function loadJob({ scenario, seed }: { scenario: string; seed?: string }): Promise<Job> {
-  return jobOf(await loadScenario(scenarioPath(scenario), { seed }), titleOf(scenario));
+export async function loadJob(
+  { scenario, seed }: { scenario: string; seed?: string },
+  signal?: AbortSignal,
+): Promise<Job> {
+  return jobOf(await loadScenario(scenarioPath(scenario), { seed, signal }), titleOf(scenario));
 }

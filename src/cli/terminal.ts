@@ -1,4 +1,4 @@
-import type { Cell } from '../plan/result.js';
+import type { Cell } from '../metrics/cells.js';
 
 /** Control characters in a user's names could drive the terminal. */
 export const printable = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, '?');

@@ -31,14 +31,19 @@ const confidence = {
   delta: needed('The failure rates to allow, such as 0.1,0.01'),
 };
 const means = needed("The arms' means, such as 0.5,0.4");
+const budgets = 'The values of T, such as 100,1000';
+const measure = value('What the precision is of: simple_regret (default) or error_rate');
+const maxPulls = value('Where a replicate of an adaptive algorithm is cut off');
 const sampling = (algorithm: string): Command['options'] => ({
   ...family,
-  algorithm: value(`Names from "bestarm list", or your own .ts, .js or .mjs file (default: ${algorithm})`),
+  algorithm: value(
+    `Names from "bestarm list", your own file, or an entry such as '{name: ucb, alpha: 1}' (default: ${algorithm})`,
+  ),
   seed: value('A number or text (default: 2027)'),
-  precision: value('The 95% half-width over the estimate at which a row stops (default: 0.02)'),
+  precision: value('The 95% half-width over the estimate at which a row stops (default: 0.02; 0.1 if learned)'),
   replicates: value('Exactly this many replicates a row, instead of a precision'),
   'max-replicates': value('With a precision: the most replicates of a row'),
-  method: value('auto, sums, pulls, importance or conditional (default: auto)'),
+  method: value('auto, sums, pulls, importance, conditional or learned (default: auto)'),
   exact: toggle('Compute the true values too; --no-exact does not'),
   check,
   ...common,
@@ -56,7 +61,7 @@ export const COMMANDS: Command[] = [
       check,
       fresh: toggle('Reuse no stored work'),
       shard: value('Run one share, as I/N with I from 0; join the shares with merge'),
-      'dry-run': toggle('Print the rows and the most work that each may take, and run nothing'),
+      'dry-run': toggle('Try each row for a moment, print how long it will take, and write nothing'),
       ...common,
     },
     examples: ['lectures', 'paper.yaml --out results --check'],
@@ -65,7 +70,7 @@ export const COMMANDS: Command[] = [
     usage: 'regret',
     simulates: true,
     about: 'Print simple regret against T for one instance',
-    options: { means, budgets: needed('The values of T, such as 100,1000'), ...sampling('uniform') },
+    options: { means, budgets: needed(budgets), measure, ...sampling('uniform') },
     examples: ['--means 0.5,0.4 --budgets 100,1000,1e5'],
   },
   {
@@ -75,10 +80,43 @@ export const COMMANDS: Command[] = [
     options: {
       means,
       ...confidence,
-      'max-pulls': value('Where a replicate of an adaptive algorithm is cut off'),
+      'max-pulls': maxPulls,
       ...sampling('naive'),
     },
     examples: ['--means 0.6,0.4 --epsilon 0.1 --delta 0.1,0.01'],
+  },
+  {
+    usage: 'falsify',
+    simulates: true,
+    about: 'Search for an instance on which a guarantee fails. Exits with 3 if it finds one',
+    options: {
+      arms: needed('The number of arms; or a list'),
+      low: value('The least mean to try (default: 0)'),
+      high: value('The greatest mean to try (default: 1)'),
+      epsilon: { ...confidence.epsilon, demandOption: false },
+      delta: { ...confidence.delta, demandOption: false },
+      'max-pulls': maxPulls,
+      budgets: value(`Instead of --epsilon and --delta. ${budgets}`),
+      measure,
+      maximize: value('With --budgets: ratio, the regret over its bound (default), or regret'),
+      ...sampling('naive, or uniform with --budgets'),
+    },
+    examples: [
+      '--algorithm ./mine.ts --arms 2,5 --epsilon 0.1 --delta 1e-6',
+      '--algorithm ./mine.ts --arms 2 --budgets 1000',
+    ],
+  },
+  {
+    usage: 'replay <scenario>',
+    about: 'Play one replicate on the main thread, where a debugger works, and print its pulls',
+    positional: scenario,
+    options: {
+      row: needed('The row, from 1, regret rows first'),
+      replicate: value('The replicate, from 1. Without it, the whole row runs until one fails'),
+      seed,
+      quiet,
+    },
+    examples: ['paper.yaml --row 3 --replicate 17'],
   },
   {
     usage: 'sample-size',
@@ -163,5 +201,10 @@ export const COMMANDS: Command[] = [
     },
     examples: ['--threads 1,2,4 --repeats 3'],
   },
-  { usage: 'list', about: 'List the algorithms and families, with their options', options: common, examples: [] },
+  {
+    usage: 'list',
+    about: 'List the algorithms, rules and families, with their options',
+    options: common,
+    examples: [],
+  },
 ];

@@ -1,29 +1,29 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { RunError } from '../errors.js';
-import { type Experiment, instanceCount, type Row, rowAt, rowCount } from '../experiment/experiment.js';
-import { clamp } from '../math/logs.js';
-import type { Attempt } from '../plan/evaluate.js';
-import { type Piece, ROW } from '../plan/piece.js';
-import type { Result } from '../plan/result.js';
-import { type FinishedRow, linesId } from '../plan/row.js';
+import { type Experiment, type Row, rowCount } from '../experiment/experiment.js';
+import { clamp, total } from '../math/logs.js';
+import { curvesOf } from '../plan/curve.js';
+import { type FinishedRow, ROW } from '../plan/piece.js';
+import { placeOf } from '../plan/place.js';
+import { type Result, resultOf } from '../plan/result.js';
 import type { Ledger } from '../store/ledger.js';
 import type { Shard } from '../store/ledger-folder.js';
+import { type Context, CurveRun } from './curve-run.js';
 import type { Pool } from './pool.js';
 import { Meter, type Progress } from './progress.js';
-import { type Context, RowRun } from './row-run.js';
+import { PAGES, type RowStore } from './row-store.js';
+import { handOf, shareOf } from './shares.js';
+import { rankOf, Workers } from './workers.js';
 
 export interface Delivery {
   row: Row;
   /** Missing if the row needs work that belongs to other shards. */
   result: Result | undefined;
   origin: 'computed' | 'resumed' | 'reused';
-  /** The results of its instances, in order, for a per-instance table. */
-  lines(): Iterable<Result>;
 }
 
 export interface CoordinatorOptions {
   ledger: Ledger;
-  engine: number;
   /** Without a pool, rows are put together from the ledger alone. */
   pool?: Pool;
   shard?: Shard;
@@ -31,23 +31,21 @@ export interface CoordinatorOptions {
   onProgress?(progress: Progress): void;
 }
 
-/** How far the work may run ahead of the first unfinished row. */
+/** How far the work may run ahead of the first unfinished row, and the curves between two pauses for other events. */
 const ROWS_AHEAD = 20_000;
-const BATCH_MILLISECONDS = 15;
+const CURVES_IN_A_BREATH = 1024;
+/** Light curves go many to a task, for about this long. */
+const BATCH = { milliseconds: 15, most: 512 };
+const TICK_MILLISECONDS = 250;
 
-let jobs = 0;
+const unfinished = ({ rows }: CurveRun): RowStore[] => rows.filter(({ value }) => value === undefined);
 
-function sharedCopy(text: string): SharedArrayBuffer {
-  const shared = new SharedArrayBuffer(Buffer.byteLength(text));
-  Buffer.from(shared).write(text);
-  return shared;
-}
-
-/** Spreads an experiment's rows over the pool, and delivers them in order. Light rows go whole, many to a task. */
+/** Spreads an experiment's rows over the pool, and delivers them in order. */
 export class Coordinator {
   private readonly context: Context;
-  private readonly total: number;
-  private readonly finished = new Map<number, { run: RowRun; value: string | undefined; reused: boolean }>();
+  private readonly meter: Meter;
+  private readonly workers: Workers | undefined;
+  private readonly finished = new Map<number, { store: RowStore; reused: boolean }>();
   private delivered = 0;
   private batchSize = 1;
   private failure: unknown;
@@ -57,98 +55,79 @@ export class Coordinator {
     private readonly experiment: Experiment,
     private readonly options: CoordinatorOptions,
   ) {
-    const { ledger, engine, shard, pool } = options;
-    const meter = new Meter(experiment, shard);
-    this.total = rowCount(experiment);
-    this.context = { ledger, engine, shard, meter, workers: pool && this.workersOf(pool, meter) };
-  }
-
-  private workersOf(pool: Pool, meter: Meter): Context['workers'] {
-    const [job, experiment] = [jobs++, sharedCopy(JSON.stringify(this.experiment))];
-    const isFixed = 'replicates' in this.experiment.sizing;
-    return {
-      // Long tasks keep this thread idle; short ones keep the workers level at the end.
-      taskWork: isFixed ? clamp(meter.totalWork / (48 * pool.threads), 1e7, 6e8) : 3e7,
-      slot: async (rank) => {
-        await pool.slot(rank);
-        if (!this.failure) return;
-        pool.giveBack();
-        throw this.failure;
-      },
-      attempt: async (rows: number[], piece: Piece): Promise<Attempt[]> => {
-        const reply = await pool.run({ experiment, job, rows, piece }).catch((error) => ({ failure: error.message }));
-        if ('failure' in reply) this.fail(new RunError(reply.failure));
-        if (this.failure || 'failure' in reply) throw this.failure;
-        const perRow = reply.milliseconds / reply.attempts.length;
-        if (piece === ROW) {
-          this.batchSize = clamp(Math.floor(BATCH_MILLISECONDS / perRow), 1, Math.min(2 * this.batchSize, 512));
-        }
-        return reply.attempts;
-      },
-    };
+    const { ledger, shard, pool } = options;
+    const workers = pool && new Workers(pool, experiment);
+    this.workers = workers;
+    this.meter = new Meter(experiment, shard);
+    const attempt: Context['attempt'] =
+      workers &&
+      (async (run, rows, piece) => {
+        await workers.slot(rankOf(run.hand.number, piece));
+        this.meter.begin(run);
+        return (await workers.attempt([rows], piece))[0];
+      });
+    this.context = { ledger, shard, attempt };
   }
 
   private fail(error: unknown): void {
     this.failure ??= error;
+    if (this.workers) this.workers.failure ??= error;
     this.wake.deliverer();
   }
 
-  private finish(run: RowRun, value: string | undefined, reused = false): void {
-    this.finished.set(run.index, { run, value, reused });
-    this.context.meter.countRow(run.index, run.row, reused);
-    if (run.index === this.delivered) this.wake.deliverer();
+  private async complete(run: CurveRun, computed: RowStore[], wasAttempted: boolean): Promise<void> {
+    try {
+      await run.resolve(ROW, computed, wasAttempted);
+      this.meter.finish(run, computed.length === 0);
+      for (const store of run.rows) this.finished.set(store.row.index, { store, reused: !computed.includes(store) });
+      if (this.finished.has(this.delivered)) this.wake.deliverer();
+    } catch (error) {
+      this.fail(error);
+    }
   }
 
-  private follow(run: RowRun, value: Promise<string | undefined>): void {
-    value.then((text) => this.finish(run, text)).catch((error) => this.fail(error));
-  }
-
-  /** Returns once the rows are under way. Those that a worker had no time for go out again. */
-  private async sendWhole(runs: RowRun[]): Promise<void> {
-    const workers = this.context.workers as NonNullable<Context['workers']>;
+  /** Returns once the curves are under way. Those that a worker had no time for go out again. */
+  private async sendWhole(runs: CurveRun[]): Promise<void> {
+    const workers = this.workers as Workers;
     while (runs.length > 0) {
-      await workers.slot(runs[0].index);
+      await workers.slot(rankOf(runs[0].hand.number, ROW));
       const batch = runs.splice(0, this.batchSize);
-      const attempts = workers.attempt(
-        batch.map(({ index }) => index),
-        ROW,
-      );
-      attempts
-        .then((done) => {
-          for (const [i, attempt] of done.entries()) this.follow(batch[i], batch[i].absorb(ROW, attempt));
-          return this.sendWhole(batch.slice(done.length));
+      const rows = batch.map(unfinished);
+      this.meter.begin(batch[0]);
+      workers
+        .attempt(rows, ROW)
+        .then((attempts) => {
+          const each = total(attempts.map(({ milliseconds }) => milliseconds)) / attempts.length;
+          this.batchSize = clamp(Math.floor(BATCH.milliseconds / each), 1, Math.min(2 * this.batchSize, BATCH.most));
+          for (const [i, attempt] of attempts.entries()) {
+            batch[i].absorb(attempt);
+            this.complete(batch[i], rows[i], true);
+          }
+          return this.sendWhole(batch.slice(attempts.length));
         })
         .catch((error) => this.fail(error));
     }
   }
 
   private async dispatch(): Promise<void> {
-    const light: RowRun[] = [];
-    for (let index = 0; index < this.total && !this.failure; index++) {
-      if (index % 1024 === 1023) await this.sendWhole(light).then(() => breathe());
-      while (index % 1024 === 1023 && index > this.delivered + ROWS_AHEAD) {
-        await new Promise<void>((resolve) => Object.assign(this.wake, { dispatcher: resolve }));
+    const fresh: CurveRun[] = [];
+    let number = 0;
+    for (const curve of curvesOf(this.experiment)) {
+      if (this.failure) return;
+      if (number % CURVES_IN_A_BREATH === CURVES_IN_A_BREATH - 1) {
+        await this.sendWhole(fresh).then(() => breathe());
+        while (curve[0].index > this.delivered + ROWS_AHEAD) {
+          await new Promise<void>((resolve) => Object.assign(this.wake, { dispatcher: resolve }));
+        }
       }
-      const run = new RowRun(this.context, index, rowAt(this.experiment, index));
-      const stored = run.stored(ROW);
-      const share = run.share(ROW);
-      if (stored !== undefined || share === 'none') this.finish(run, stored, stored !== undefined);
-      else if (this.context.workers && share === 'all' && !run.hasBegun) light.push(run);
-      else this.follow(run, (await run.expand(ROW)).value);
-      if (light.length >= this.batchSize) await this.sendWhole(light);
+      const run = new CurveRun(this.context, handOf(number++, curve[0]), curve);
+      const rows = unfinished(run);
+      const isFresh = rows.length > 0 && !rows.some((row) => row.hasPartOf(placeOf(ROW)));
+      if (isFresh && this.workers && shareOf(this.context.shard, run.hand, ROW) === 'all') fresh.push(run);
+      else this.complete(run, rows, false);
+      if (fresh.length >= this.batchSize) await this.sendWhole(fresh);
     }
-    await this.sendWhole(light);
-  }
-
-  private *linesOf({ row, keys }: RowRun, { result, phase }: FinishedRow): Iterable<Result> {
-    if (phase === undefined) return yield result;
-    for (let from = 0; from < instanceCount(row.source); ) {
-      const stored = this.context.ledger.get(keys.whole, linesId(phase, from));
-      if (!stored) throw new RunError('The ledger has lost lines of the per-instance table. Run again with --fresh.');
-      const lines: Result[] = JSON.parse(stored);
-      from += lines.length;
-      yield* lines;
-    }
+    await this.sendWhole(fresh);
   }
 
   async *rows(): AsyncGenerator<Delivery> {
@@ -157,17 +136,18 @@ export class Coordinator {
     const tick = (): void => {
       try {
         ledger.checkpoint();
-        onProgress?.(this.context.meter.progress);
+        onProgress?.(this.meter.progress);
       } catch (error) {
         this.fail(error);
       }
     };
+    const pageAt = (reference: string): string => ledger.get(PAGES, reference) as string;
     signal.throwIfAborted();
     signal.addEventListener('abort', abort);
-    const timer = setInterval(tick, 250);
+    const timer = setInterval(tick, TICK_MILLISECONDS);
     this.dispatch().catch((error) => this.fail(error));
     try {
-      for (; this.delivered < this.total; this.delivered++) {
+      for (const rows = rowCount(this.experiment); this.delivered < rows; this.delivered++) {
         while (!this.failure && !this.finished.has(this.delivered)) {
           await new Promise<void>((resolve) => Object.assign(this.wake, { deliverer: resolve }));
         }
@@ -175,18 +155,12 @@ export class Coordinator {
         if (this.failure || !next) throw this.failure;
         this.finished.delete(this.delivered);
         this.wake.dispatcher();
-        const { run, value, reused } = next;
-        const finished: FinishedRow | undefined = value === undefined ? undefined : JSON.parse(value);
-        const origin = reused ? 'reused' : run.resumed ? 'resumed' : 'computed';
-        yield {
-          row: run.row,
-          result: finished?.result,
-          origin,
-          lines: () => (finished ? this.linesOf(run, finished) : []),
-        };
+        const { row, value, resumed } = next.store;
+        const result = value === undefined ? value : resultOf(row, JSON.parse(value) as FinishedRow, pageAt);
+        yield { row, result, origin: next.reused ? 'reused' : resumed ? 'resumed' : 'computed' };
       }
       ledger.checkpoint(true);
-      onProgress?.(this.context.meter.progress);
+      onProgress?.(this.meter.progress);
     } finally {
       this.fail(new RunError('The run has ended.'));
       clearInterval(timer);

@@ -1,8 +1,15 @@
+import type { AlgorithmSpec } from '../algorithms/algorithm.js';
+import { addressOf, contentOf } from '../experiment/address.js';
 import { algorithmsOf, type Experiment, instanceCount, type Row } from '../experiment/experiment.js';
-import type { Piece } from '../plan/piece.js';
+import { listedOf } from '../metrics/replicates.js';
+import { hasDefaultCap } from '../plan/cost.js';
+import type { Place } from '../plan/place.js';
 import { digestOf } from '../random/streams.js';
-import { contentOf } from '../simulate/arms.js';
-import { addressOf } from '../simulate/simulator.js';
+import { ENGINE } from '../version.js';
+
+/** What an algorithm is made of, wherever its files lie. */
+const partsOf = ({ module, parts }: AlgorithmSpec): unknown[] =>
+  Object.entries({ module, ...parts }).map(([role, part]) => [role, typeof part === 'object' ? part.digest : part]);
 
 /** A row's keys in the ledger. Each covers everything that decides the values stored under it, and nothing else. */
 export class RowKeys {
@@ -10,33 +17,37 @@ export class RowKeys {
   /** For the replicates of a single instance, which a run that asks for more of them can extend. */
   readonly replicates: string;
 
-  constructor(row: Row, engine: number) {
-    const { method, pac, sizing, exact, perInstance } = row.experiment;
-    const maxPulls = row.goal === 'pac' ? pac?.maxPulls : undefined;
-    const play = digestOf([engine, addressOf(row), row.algorithm.module?.digest, method, maxPulls]);
+  constructor(row: Row) {
+    const { method, regret, pac, sizing, exact, perInstance, perArm, perReplicate, plays } = row.experiment;
+    const ofGoal =
+      row.goal === 'pac'
+        ? [pac?.maxPulls, !row.algorithm.equal && hasDefaultCap(row)]
+        : [regret?.measure, row.budgetPerArm];
+    const tables = [perArm, perReplicate && listedOf(row)];
+    const play = digestOf([ENGINE, addressOf(row), partsOf(row.algorithm), plays?.[row.index], method, ofGoal, tables]);
     this.whole = digestOf([play, sizing, exact, perInstance]);
     this.replicates = instanceCount(row.source) === 1 ? play : this.whole;
   }
 
-  /** `kind` may also be a piece's id, which starts with it. */
-  of(kind: Piece['kind'] | string): string {
-    return kind.startsWith('tally') || kind.startsWith('exact') ? this.replicates : this.whole;
+  of({ kind }: Place): string {
+    return kind === 'row' || kind === 'facts' ? this.whole : this.replicates;
   }
 }
 
 /** Shards belong together if this is the same, wherever each found its files. */
-export function jobDigest(experiment: Experiment, engine: number): string {
+export function jobDigest(experiment: Experiment): string {
   const { sources, regret, pac } = experiment;
   return digestOf({
     ...experiment,
-    engine,
+    engine: ENGINE,
     sources: sources.map((source) => [
       source.name,
+      source.budgets,
       contentOf(source),
       'labels' in source.instances && source.instances.labels,
     ]),
     regret: regret && { ...regret, algorithms: regret.algorithms.length },
     pac: pac && { ...pac, algorithms: pac.algorithms.length },
-    algorithms: algorithmsOf(experiment).map((spec) => ({ ...spec, module: spec.module?.digest })),
+    algorithms: algorithmsOf(experiment).map((spec) => ({ ...spec, module: undefined, parts: partsOf(spec) })),
   });
 }

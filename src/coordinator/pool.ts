@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Piscina } from 'piscina';
 import { InputError, messageOf, RunError } from '../errors.js';
-import type { Reply, Task } from '../plan/task.js';
+import type { Findings, Inspection, Reply, Task } from '../plan/task.js';
 import { availableThreads } from './threads.js';
 
 /** The built worker, also when this file runs from its source. */
@@ -15,10 +15,12 @@ const MOST_THREADS = 1024;
 /** A small job is over before a second thread could load, so the first has this long to itself. */
 const ALONE_MILLISECONDS = 120;
 
+const isBefore = (a: number[], b: number[]): boolean => (a[0] - b[0] || a[1] - b[1] || a[2] - b[2]) < 0;
+
 /** Worker threads, with a short queue: a task is only made once there is a slot for it. */
 export class Pool {
   private readonly piscina: Piscina;
-  private readonly waiting: { rank: number; start: () => void }[] = [];
+  private readonly waiting: { rank: number[]; start: () => void }[] = [];
   private slots = 1;
   private free = 1;
   private widening: NodeJS.Timeout | undefined;
@@ -31,7 +33,7 @@ export class Pool {
     if (!Number.isInteger(threads) || threads < 1 || threads > MOST_THREADS) {
       throw new InputError(`threads is ${threads}; it must be a whole number from 1 to ${MOST_THREADS}.`);
     }
-    // Threads start as they are needed. Without atomics, what a user's algorithm logs is not held back.
+    // Threads start as they are needed.
     const options = { minThreads: 1, maxThreads: threads, idleTimeout: Infinity, stricterFIFO: true };
     this.piscina = new Piscina({ ...options, filename, atomics: 'disabled', execArgv: [] });
     this.piscina.on('error', (error) => {
@@ -40,14 +42,14 @@ export class Pool {
   }
 
   /** Waits for a slot, which `run` then gives back. The lowest rank goes first, so rows finish roughly in order. */
-  async slot(rank: number): Promise<void> {
+  async slot(rank: number[]): Promise<void> {
     if (this.free > 0) this.free--;
     else await new Promise<void>((start) => this.waiting.push({ rank, start }));
   }
 
   giveBack(): void {
     const { waiting } = this;
-    const first = waiting.reduce((best, { rank }, i) => (rank < waiting[best].rank ? i : best), 0);
+    const first = waiting.reduce((best, { rank }, i) => (isBefore(rank, waiting[best].rank) ? i : best), 0);
     if (waiting.length > 0) waiting.splice(first, 1)[0].start();
     else this.free++;
   }
@@ -56,15 +58,24 @@ export class Pool {
     for (; this.slots < 2 * this.threads; this.slots++) this.giveBack();
   }
 
-  run(task: Task): Promise<Reply> {
-    this.widening ??= setTimeout(() => this.widen(), ALONE_MILLISECONDS);
-    return new Promise<Reply>((resolve, reject) => {
-      const fail = (error: unknown): void => reject(new RunError(`A worker thread stopped: ${messageOf(error)}`));
+  private call<T>(name: string, request: unknown, signal?: AbortSignal): Promise<T> {
+    return new Promise<T>((resolve, reject) => {
+      const fail = (error: unknown): void =>
+        reject(signal?.reason ?? new RunError(`A worker thread stopped: ${messageOf(error)}`));
       this.failListeners.add(fail);
       // Without `filename` here, tasks would wait for ever on a worker that failed to load.
-      const reply = this.piscina.run(task, { filename: this.filename });
+      const reply = this.piscina.run(request, { filename: this.filename, name, signal });
       reply.then(resolve, fail).finally(() => this.failListeners.delete(fail));
-    }).finally(() => this.giveBack());
+    });
+  }
+
+  run(task: Task): Promise<Reply> {
+    this.widening ??= setTimeout(() => this.widen(), ALONE_MILLISECONDS);
+    return this.call<Reply>('default', task).finally(() => this.giveBack());
+  }
+
+  inspect(request: Inspection, signal?: AbortSignal): Promise<Findings> {
+    return this.call('inspect', request, signal);
   }
 
   /** Waits for the tasks of an aborted run to drain. */

@@ -1,39 +1,63 @@
 import { instanceCount, type Row } from '../experiment/experiment.js';
-import { isOneBlock, type Piece, ROW } from '../plan/piece.js';
-import { mostWork } from '../simulate/cost.js';
+import { addedCount } from '../experiment/law.js';
+import { mostWork } from '../plan/cost.js';
+import { isAtomic, type Piece, ROW } from '../plan/piece.js';
+import { type Place, placeOf } from '../plan/place.js';
 import type { Shard } from '../store/ledger-folder.js';
 
-/** Where a piece's first and last replicates lie in a row of fixed replicates, from 0 to 1. */
-export function extentOf(row: Row, piece: Piece, replicates: number): [first: number, last: number] {
-  const { kind, instance, from, to } = piece;
-  const instances = instanceCount(row.source);
-  const at = (index: number, replicate: number): number => (index + replicate / replicates) / instances;
-  if (kind === 'row') return [0, at(instances - 1, replicates - 1)];
-  if (kind === 'summary') return [at(from, 0), at(to - 1, replicates - 1)];
-  if (kind === 'outcome') return [at(instance, 0), at(instance, replicates - 1)];
-  return [at(instance, from), at(instance, to - 1)];
+/** A row is cut into slices only if each would have this much work. */
+const LEAST_SLICE = 1e7;
+
+/** The replicates of a row that can be cut anywhere. Learning and searching must come first, so those rows cannot. */
+export function sliceable({ experiment: { sizing, method }, source }: Row): number | undefined {
+  return 'replicates' in sizing && method !== 'learned' && source.instances.kind !== 'worst'
+    ? sizing.replicates
+    : undefined;
 }
+
+/** Where a piece's first and last replicates lie in such a row, from 0 to 1. */
+export function extentOf(
+  row: Row,
+  { kind, instances, replicates }: Place,
+  each: number,
+): [first: number, last: number] {
+  const all = instanceCount(row.source) + addedCount(row);
+  const at = (instance: number, replicate: number): number => (instance + replicate / each) / all;
+  if (kind === 'row') return [0, at(all - 1, each - 1)];
+  if (kind === 'summary' || kind === 'outcomes') return [at(instances[0], 0), at(instances[1] - 1, each - 1)];
+  return [at(instances[0], replicates[0]), at(instances[0], Math.max(replicates[1] - 1, 0))];
+}
+
+/** A curve's place in the deal: its number among the curves, and its longest row. */
+export interface Hand {
+  number: number;
+  row: Row;
+  work: number;
+}
+
+export const handOf = (number: number, row: Row): Hand => ({ number, row, work: mostWork(row) });
 
 /**
  * How much of a piece is this shard's to compute. It depends on the scenario and the number of shards alone.
- * A large row of fixed replicates is cut into equal slices. Other rows are dealt out whole, each round of the deal
+ * A large curve of fixed replicates is cut into equal slices. Others are dealt out whole, each round of the deal
  * starting one shard later, so that no shard gets all the largest budgets.
  */
-export function shareOf({ index, count }: Shard, rowIndex: number, row: Row, piece: Piece): 'all' | 'some' | 'none' {
-  const { sizing } = row.experiment;
-  const firstOwner = (rowIndex + Math.floor(rowIndex / count)) % count;
-  if (!('replicates' in sizing) || mostWork(row) < 1e7 * count) return firstOwner === index ? 'all' : 'none';
+export function shareOf(shard: Shard | undefined, { number, row, work }: Hand, piece: Piece): 'all' | 'some' | 'none' {
+  if (!shard) return 'all';
+  const { index, count } = shard;
+  const each = sliceable(row);
+  const firstOwner = (number + Math.floor(number / count)) % count;
+  if (!each || work < LEAST_SLICE * count) return firstOwner === index ? 'all' : 'none';
   if (piece.kind === 'facts') return 'all';
   const slice = (index - firstOwner + count) % count;
-  const [first, end] = extentOf(row, piece, sizing.replicates).map((at) => Math.min(Math.floor(at * count), count - 1));
-  const last = piece.kind === 'tally' && isOneBlock(piece) ? first : end;
+  const [first, end] = extentOf(row, placeOf(piece), each).map((at) => Math.min(Math.floor(at * count), count - 1));
+  const last = isAtomic(piece) ? first : end;
   if (slice < first || slice > last) return 'none';
   return first === last ? 'all' : 'some';
 }
 
-/** The most work that a shard, or else the whole run, may spend on a row. */
-export function workIn(shard: Shard | undefined, rowIndex: number, row: Row): number {
-  if (!shard) return mostWork(row);
-  const share = shareOf(shard, rowIndex, row, ROW);
-  return share === 'none' ? 0 : mostWork(row) / (share === 'some' ? shard.count : 1);
+/** The part of a curve that falls to a shard, or else to the whole run. */
+export function portionOf(shard: Shard | undefined, hand: Hand): number {
+  const share = shareOf(shard, hand, ROW);
+  return share === 'none' ? 0 : share === 'all' ? 1 : 1 / (shard as Shard).count;
 }

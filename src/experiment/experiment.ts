@@ -35,12 +35,14 @@ export interface Experiment {
   /** With `perArm`, an instance's T is the budget times its arms. */
   regret?: { algorithms: AlgorithmSpec[]; budgets: number[]; perArm: boolean; measure?: Measure };
   pac?: { algorithms: AlgorithmSpec[]; epsilons: number[]; deltas: number[]; maxPulls?: number };
-  sizing: { replicates: number } | { precision: number; maxReplicates?: number };
+  sizing: { replicates: number } | { precision: number; learnedPrecision: number; maxReplicates?: number };
   method: Method | 'auto';
   exact: boolean;
   perInstance: boolean;
   perArm?: boolean;
   perReplicate?: boolean;
+  /** For each row of a user's algorithm, by its index: a hash of a few plays. */
+  plays?: Record<number, string>;
 }
 
 /** One line of a table, before any work. */

@@ -1,12 +1,14 @@
-import { type AnyAlgorithm, isEqualAllocation } from '../algorithms/algorithm.js';
+import { type Algorithm, type AnyAlgorithm, isEqualAllocation } from '../algorithms/algorithm.js';
 import { needsBudget } from '../algorithms/toolkit/index.js';
 import { definitionOf } from '../rewards/index.js';
-import { armCounts, type Row } from './experiment.js';
+import { armCounts, mostArms, type Row } from './experiment.js';
 import { depthFault, largestMean, scaleFault } from './numerics.js';
 import { justOver, widestGap } from './one-best.js';
 import { missingSigma, settingOf, sigmaOf } from './setting.js';
 
 export const MOST_PULLS = 1e12;
+
+export const MOST_LEARNED_ARMS = 10_000;
 
 export interface Refusal {
   about: 'budget' | 'epsilon' | 'algorithm' | 'method' | 'gap' | 'instance';
@@ -18,8 +20,10 @@ function methodFault({ experiment: { method }, source }: Row, algorithm: AnyAlgo
   if (!definitionOf(source.family).offers.includes(method === 'learned' ? 'importance' : method)) {
     return `${source.family.name} rewards cannot be sampled by ${method}; use auto`;
   }
-  if (method === 'sums' || isEqualAllocation(algorithm)) return undefined;
-  return `${method} is for algorithms that pull all arms equally, and ${algorithm.name} does not; use auto`;
+  if (method === 'learned' && mostArms(source) > MOST_LEARNED_ARMS)
+    return `learned takes at most ${MOST_LEARNED_ARMS} arms; use auto`;
+  if (method === 'sums' || method === 'learned' || isEqualAllocation(algorithm)) return undefined;
+  return `${method} is for algorithms that pull all arms equally, and ${algorithm.name} does not; use auto or learned`;
 }
 
 function gapFault({ goal, source: { instances, family }, epsilon }: Row): string | undefined {
@@ -40,12 +44,12 @@ function sizeFault(row: Row, algorithm: AnyAlgorithm, arms: number): string | un
   if (fault) return fault;
   const pulls = isEqualAllocation(algorithm)
     ? algorithm.pullsPerArm(setting, options)
-    : row.budget || (algorithm.mostPullsPerArm?.(setting, options) ?? 1);
+    : setting.budget || ((algorithm as Algorithm).mostPullsPerArm?.(setting, options) ?? 1);
   const fix = row.goal === 'regret' ? 'lower the budget' : 'raise ε';
   if (pulls > MOST_PULLS) return `one arm would get up to ${pulls.toPrecision(3)} pulls, and the limit is 1e12; ${fix}`;
   if (!(Number.isInteger(pulls) && pulls >= 1))
     return `each arm would get ${pulls} pulls; it needs a whole number from 1`;
-  if (isEqualAllocation(algorithm) && pulls * arms > row.budget) return needsBudget(setting, pulls * arms);
+  if (isEqualAllocation(algorithm) && pulls * arms > setting.budget) return needsBudget(setting, pulls * arms);
   // Counts above 2⁵³ would no longer be whole numbers.
   if (row.source.family.name === 'poisson' && pulls * largestMean(row.source) > 1e15) {
     return `one arm's total count would pass the limit of 1e15; ${fix}`;

@@ -1,5 +1,5 @@
 import { total } from '../math/logs.js';
-import type { Arm, Family, Reward } from '../rewards/family.js';
+import { type Arm, type Family, meanGiven, type Reward } from '../rewards/family.js';
 
 /** One bandit, with what it costs to recommend each arm. */
 export interface Instance {
@@ -51,7 +51,7 @@ export function createInstance(family: Family, arms: readonly Arm[], epsilon: nu
     best = i;
   }
   // A mean under `minimize`, or of categories, carries the rounding of the numbers that it came from.
-  const given = typeof arms[best] === 'number' ? (arms[best] as number) : Math.max(-family.low, family.high);
+  const given = meanGiven(arms[best]) ?? Math.max(-family.low, family.high);
   const rounding = 2 * ROUNDING * Math.max(Math.abs(top), Math.abs(given));
   let minGap = Infinity;
   let maxGap = 0;

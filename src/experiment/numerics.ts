@@ -1,4 +1,5 @@
 import { square } from '../math/logs.js';
+import { meanGiven } from '../rewards/family.js';
 import { familyOf } from '../rewards/index.js';
 import type { Row, Source } from './experiment.js';
 import { createInstance } from './instance.js';
@@ -16,7 +17,7 @@ function meanSizes(source: Source): [least: number, most: number] {
   let range = sizes.get(source);
   if (range) return range;
   let means: unknown[];
-  if (instances.kind === 'listed') means = instances.arms.flat();
+  if (instances.kind === 'listed') means = instances.arms.flat().map(meanGiven);
   else if ('high' in instances) means = [instances.low || instances.high, instances.high];
   else means = [Math.abs(instances.best ?? 0) + (Number(instances.gap) || 0)];
   range = [Infinity, 0];
@@ -31,8 +32,17 @@ export const largestMean = (source: Source): number => meanSizes(source)[1];
 
 export function scaleFault({ source, algorithm }: Row): string | undefined {
   const [least, most] = meanSizes(source);
-  const { sigma } = familyOf(source.family);
-  const scales = [sigma, algorithm.options.sigma, Math.max(most, 1), source.family.name === 'exponential' && least];
+  const { instances, family } = source;
+  const own = family.unequalSpread && instances.kind === 'listed' ? (instances.arms[0] as { sigma: number }[]) : [];
+  const widest = familyOf(family).sigma;
+  const sigma = own.reduce((narrowest, arm) => Math.min(narrowest as number, arm.sigma), widest);
+  const scales = [
+    sigma,
+    widest,
+    algorithm.options.sigma,
+    Math.max(most, 1),
+    source.family.name === 'exponential' && least,
+  ];
   const extreme = scales.find((scale) => scale && (scale > LARGEST || scale < 1 / LARGEST));
   if (extreme) return `the scale ${extreme} is outside 1e-100 to 1e100; give the rewards in another unit`;
   if (source.family.name !== 'gaussian' || most <= MOST_SIGMAS * (sigma as number)) return undefined;

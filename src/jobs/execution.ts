@@ -5,6 +5,7 @@ import { codeOf, messageOf, RunError } from '../errors.js';
 import { Overview } from '../report/overview.js';
 import { Ledger } from '../store/ledger.js';
 import type { Shard } from '../store/ledger-folder.js';
+import { shortfalls } from './forecast.js';
 import type { Job } from './job.js';
 
 export interface ExecutionOptions {
@@ -15,6 +16,8 @@ export interface ExecutionOptions {
   shard?: Shard;
   signal?: AbortSignal;
   onProgress?(progress: Progress): void;
+  /** Is told what the user should know before the work starts. */
+  onNote?(note: string): void;
 }
 
 export interface Execution {
@@ -48,15 +51,12 @@ export async function execute<T>(
     }
     const overview = new Overview();
     async function* rows(): AsyncGenerator<Delivery> {
-      const coordinator = new Coordinator(job.experiment, {
-        ledger,
-        engine: job.engine,
-        pool,
-        shard,
-        signal,
-        onProgress,
-      });
-      for await (const delivery of coordinator.rows()) {
+      for (const note of pool ? shortfalls(job.experiment) : []) options.onNote?.(note);
+      const deliveries =
+        job.engine === 1
+          ? (await import('./format-1.js')).storedRows(job.experiment, ledger)
+          : new Coordinator(job.experiment, { ledger, pool, shard, signal, onProgress }).rows();
+      for await (const delivery of deliveries) {
         overview.count(delivery);
         yield delivery;
       }

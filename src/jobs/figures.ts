@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { AlgorithmSpec } from '../algorithms/algorithm.js';
-import { builtIn } from '../algorithms/load.js';
+import { isUsersOwn, modulesOf } from '../algorithms/assemble.js';
 import { algorithmsOf, type Goal } from '../experiment/experiment.js';
 import { numericColumns } from '../report/figures/check.js';
 import { measureOf, usualNames } from '../report/figures/measures.js';
@@ -16,11 +16,13 @@ export function figureNames(goals: Goal[]): string[] {
   return [...new Set(goals.flatMap((goal) => [...usualNames(goal), ...ofColumns(goal)]))].flatMap(filesOf);
 }
 
-const aboutOf = (spec: AlgorithmSpec): string | undefined =>
-  spec.module ? `Your own algorithm, from ${basename(spec.module.path)}` : builtIn(spec)?.about;
+function aboutOf(spec: AlgorithmSpec): string | undefined {
+  const files = modulesOf(spec).map(([, { path }]) => basename(path));
+  return files.length > 0 ? `Your own ${spec.module ? 'algorithm' : 'rules'}, from ${files.join(' and ')}` : spec.about;
+}
 
 /** The figures, and the page that shows them. */
-export async function illustrate({ title, experiment }: Job, tables: Tables): Promise<OutputFile[]> {
+export async function illustrate({ title, experiment, engine }: Job, tables: Tables): Promise<OutputFile[]> {
   const [{ drawFigures }, { renderReport }] = await Promise.all([
     import('../report/figures/index.js'),
     import('../report/page/index.js'),
@@ -28,11 +30,18 @@ export async function illustrate({ title, experiment }: Job, tables: Tables): Pr
   const figures = await drawFigures(tables);
   const algorithms = algorithmsOf(experiment).map((spec) => ({
     label: spec.label,
-    name: spec.module ? '' : spec.name,
+    name: isUsersOwn(spec) ? '' : spec.name,
     about: aboutOf(spec),
   }));
   const { seed, sizing } = experiment;
   const random = experiment.sources.filter(({ instances }) => instances.kind === 'random').map(({ name }) => name);
-  const provenance = { title, seed, sizing, version: VERSION, algorithms, shuffled: true, random };
+  const provenance = {
+    title,
+    seed,
+    sizing,
+    version: VERSION,
+    algorithms,
+    ...(engine > 1 && { shuffled: true, random }),
+  };
   return [...figures, renderReport(tables, figures, provenance)];
 }

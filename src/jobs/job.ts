@@ -1,3 +1,5 @@
+import { commandLine } from '../cluster/quote.js';
+import { RunError } from '../errors.js';
 import type { Resolved } from '../scenario/index.js';
 import { ENGINE } from '../version.js';
 
@@ -8,3 +10,30 @@ export interface Job extends Resolved {
 }
 
 export const jobOf = (resolved: Resolved, title = 'bestarm'): Job => ({ ...resolved, title, engine: ENGINE });
+
+/** How `bestarm replay` finds a scenario: by its file, or written out in place of one. */
+export interface Origin {
+  scenario: string | object;
+  seed?: string;
+  directory?: string;
+}
+
+/** Adds to an algorithm's error the command that replays it. */
+export async function replayable<T>({ scenario, seed, directory }: Origin, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof RunError && error.replay)) throw error;
+    const flags = Object.entries({ seed, ...error.replay }).flatMap(([flag, value]) =>
+      value === undefined ? [] : [`--${flag}`, String(value)],
+    );
+    const command = commandLine([
+      'bestarm',
+      'replay',
+      typeof scenario === 'string' ? scenario : JSON.stringify(scenario),
+      ...flags,
+    ]);
+    const move = directory && directory !== process.cwd() ? `${commandLine(['cd', directory])} && ` : '';
+    throw new RunError(`${error.message}\nTo replay it, run: ${move}${command}`);
+  }
+}

@@ -1,23 +1,21 @@
-import { cpus, hostname } from 'node:os';
 import { goalsOf, rowCount } from '../experiment/experiment.js';
+import { type Table, tablesOf } from '../report/columns.js';
 import { CsvWriter } from '../report/csv.js';
 import type { Overview } from '../report/overview.js';
 import type { Line, Tables } from '../report/tables.js';
-import { NO_EXACT } from '../simulate/cost.js';
-import { FORMAT } from '../store/ledger-file.js';
 import { OutputFolder } from '../store/output-folder.js';
-import { VERSION } from '../version.js';
 import { type Execution, type ExecutionOptions, execute } from './execution.js';
 import { figureNames, illustrate } from './figures.js';
 import type { Job } from './job.js';
-import { fillTables, type Sink, type Table, tablesOf } from './tables.js';
+import { engineIn, MANIFEST, manifestOf } from './manifest.js';
+import { fillTables, keyOf, type Sink } from './tables.js';
 
 export interface PublishOptions extends ExecutionOptions {
   out: string;
   /** Marks the tables as lacking some rows. */
   partial?: boolean;
   /** Also gets each table's lines. */
-  sinkFor?(table: Table): Sink;
+  sinkFor?(table: Table): Sink | undefined;
 }
 
 export interface Published {
@@ -27,24 +25,20 @@ export interface Published {
   notes: string[];
 }
 
-/** No figure can show more, and drawing needs the rows in memory. */
-const MOST_ROWS_DRAWN = 20_000;
+/** No figure can show more, and drawing needs the lines in memory. */
+const MOST_DRAWN = 20_000;
 
-const EVERY_NAME = [
-  ...['regret', 'pac'].flatMap((goal) => [`${goal}.csv`, `${goal}-instances.csv`]),
-  ...figureNames(['regret', 'pac']),
-  'report.html',
-];
+const fileOf = ({ name }: Table): string => `${name}.csv`;
 
 /** Claims the folder for every file that the job may write. */
 export function claimFor({ experiment, figures }: Job, out: string): Promise<OutputFolder> {
   const drawn = figures ? [...figureNames(goalsOf(experiment)), 'report.html'] : [];
-  return OutputFolder.claim(out, [...tablesOf(experiment).map(({ name }) => `${name}.csv`), 'manifest.json', ...drawn]);
+  return OutputFolder.claim(out, [...tablesOf(experiment).map(fileOf), MANIFEST, ...drawn]);
 }
 
 async function writeTables(execution: Execution, folder: OutputFolder, tables: Table[], extra: Sink[]): Promise<void> {
-  const writers = tables.map(({ layout }) => new CsvWriter(layout.columns));
-  const files = Promise.allSettled(tables.map(({ name }, t) => folder.write(`${name}.csv`, writers[t].stream)));
+  const writers = tables.map(({ columns }) => new CsvWriter(columns));
+  const files = Promise.allSettled(tables.map((table, t) => folder.write(fileOf(table), writers[t].stream)));
   const sinks = writers.map(
     (writer, t): Sink =>
       (cells) => {
@@ -63,57 +57,50 @@ async function writeTables(execution: Execution, folder: OutputFolder, tables: T
   for (const file of await files) if (file.status === 'rejected') throw file.reason;
 }
 
-function manifestOf(job: Job, overview: Overview, options: PublishOptions, started: Date, seconds: number): object {
-  const { rows, verdicts, withoutExact, replicates, cappedReplicates } = overview;
-  const reasons = Object.entries(withoutExact) as [keyof typeof NO_EXACT, number][];
-  return {
-    format: FORMAT,
-    title: job.title,
-    seed: job.experiment.seed,
-    versions: { bestarm: VERSION, engine: job.engine, node: process.versions.node },
-    partial: options.partial ?? false,
-    rows,
-    verdicts,
-    replicates,
-    capped_replicates: cappedReplicates,
-    without_exact: reasons.map(([reason, count]) => ({ rows: count, reason: NO_EXACT[reason] })),
-    timings: { started: started.toISOString(), seconds },
-    host: { name: hostname(), cpu: cpus()[0]?.model, platform: `${process.platform}-${process.arch}` },
-    threads: options.pool?.threads ?? 0,
-    inputs: job.inputs,
-    scenario: job.scenario,
-  };
+/** Another engine's tables cannot be made again by this one, so they are never replaced. */
+async function keepEarlierTables(job: Job, folder: OutputFolder): Promise<string[]> {
+  const earlier = await engineIn(folder.path);
+  if (earlier === undefined || earlier === job.engine) return [];
+  const kept = await folder.setAside([...tablesOf().map(fileOf), MANIFEST], `engine-${earlier}`);
+  const why = `The work stored here is from version ${earlier} of the engine, whose random numbers differ, so every row is computed again.`;
+  return [`${why} The earlier results are kept as ${kept.join(', ')}.`];
 }
 
 /** Runs a job into its output folder: the tables, then the manifest, then the figures. */
 export async function publish(job: Job, options: PublishOptions): Promise<Published> {
   const started = new Date();
+  const partial = options.partial ?? false;
   const folder = await claimFor(job, options.out);
-  const tables = tablesOf(job.experiment, options.partial);
-  const tooMany = rowCount(job.experiment) > MOST_ROWS_DRAWN;
+  const tables = tablesOf(job.experiment).map((table) =>
+    partial ? { ...table, columns: [...table.columns, 'partial'] } : table,
+  );
+  const tooMany = rowCount(job.experiment) > MOST_DRAWN;
   const drawn: Tables = {};
   const extra = tables.map((table): Sink => {
     const [sink, lines] = [options.sinkFor?.(table), [] as Line[]];
-    const isDrawn = job.figures && !tooMany && !table.perInstance;
-    if (isDrawn) drawn[table.goal] = lines;
+    const isDrawn = job.figures && !tooMany && (!table.side || table.side === 'arms');
+    if (isDrawn) drawn[keyOf(table) as keyof Tables] = lines;
     return (cells) => {
       sink?.(cells);
-      if (isDrawn)
-        lines.push(Object.fromEntries(table.layout.columns.map((column, i) => [column, String(cells[i] ?? '')])));
+      if (isDrawn && lines.length < MOST_DRAWN)
+        lines.push(Object.fromEntries(table.columns.map((column, i) => [column, String(cells[i] ?? '')])));
     };
   });
+
   return execute(job, options, async (execution) => {
     const { overview, signal } = execution;
+    for (const note of await keepEarlierTables(job, folder)) options.onNote?.(note);
     await writeTables(execution, folder, tables, extra);
     const seconds = (Date.now() - started.getTime()) / 1000;
-    const manifest = manifestOf(job, overview, options, started, seconds);
-    await folder.write('manifest.json', [`${JSON.stringify(manifest, null, 2)}\n`]);
-    await folder.removeStale(EVERY_NAME);
+    await folder.write(MANIFEST, [
+      manifestOf(job, overview, { started, seconds, threads: options.pool?.threads ?? 0, partial }),
+    ]);
+    await folder.removeStale([...tablesOf().map(fileOf), ...figureNames(['regret', 'pac']), 'report.html']);
     for (const { name, content } of job.figures && !tooMany ? await illustrate(job, drawn) : []) {
       signal.throwIfAborted();
       await folder.write(name, [content]);
     }
-    const notes = [...folder.notes];
+    const notes = [...(job.notes ?? []), ...folder.notes];
     if (job.figures && tooMany) notes.push('No figures or report: they are drawn for up to 20,000 rows.');
     return { overview, folder, seconds, notes };
   });

@@ -1,13 +1,16 @@
+import { resolve } from 'node:path';
 import { Pool } from '../coordinator/pool.js';
 import type { Progress } from '../coordinator/progress.js';
-import { RunError } from '../errors.js';
+import { InputError, RunError } from '../errors.js';
+import { type Table, tablesOf } from '../report/columns.js';
 import type { Overview } from '../report/overview.js';
 import { disagreement } from '../report/summary.js';
 import type { Scenario } from '../scenario/index.js';
+import { show, unknownKey } from '../scenario/mistake.js';
 import { type ExecutionOptions, execute } from './execution.js';
-import { type Job, jobOf } from './job.js';
+import { type Job, jobOf, replayable } from './job.js';
 import { objectOf, type Results } from './rows.js';
-import { fillTables, type Sink, type Table, tablesOf } from './tables.js';
+import { fillTables, keyOf, type Sink } from './tables.js';
 
 export interface RunOptions {
   /** Default: the cores that this process may use. */
@@ -24,39 +27,78 @@ export interface RunOptions {
   directory?: string;
 }
 
+const OPTION_TYPES: Record<string, string> = {
+  threads: 'number',
+  signal: 'object',
+  onProgress: 'function',
+  out: 'string',
+  fresh: 'boolean',
+  directory: 'string',
+};
+
+function checkOptions(options: RunOptions): void {
+  for (const [key, value] of Object.entries(options)) {
+    const type = OPTION_TYPES[key];
+    if (!type) throw new InputError(`${key} ${unknownKey(key, Object.keys(OPTION_TYPES), 'an option of run')}`);
+    const isRight = typeof value === type && value !== '' && (key !== 'signal' || value instanceof AbortSignal);
+    if (value !== undefined && !isRight)
+      throw new InputError(
+        `${key} is ${show(value)}; it must be ${key === 'signal' ? 'an AbortSignal' : `a ${type}`}.`,
+      );
+  }
+}
+
+/** A copy of the scenario as it is now. Unlike `structuredClone`, it leaves a wrong value for the schema to name. */
+function snapshot<T>(value: T): T {
+  if (Array.isArray(value)) return value.map(snapshot) as T;
+  if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, snapshot(member)])) as T;
+}
+
 export function checkAgreement(overview: Overview): void {
   const message = disagreement(overview);
   if (message) throw new RunError(message);
 }
 
 /** Runs a job without writing a file. */
-export function runInMemory(job: Job, options: ExecutionOptions, sinkFor: (table: Table) => Sink): Promise<Overview> {
-  const tables = tablesOf(job.experiment);
+export function runInMemory(
+  job: Job,
+  options: ExecutionOptions,
+  sinkFor: (table: Table) => Sink | undefined,
+): Promise<Overview> {
+  const tables = tablesOf(job.experiment).filter(({ goal }) => goal);
   return execute(job, options, async (execution) => {
     await fillTables(execution, tables, tables.map(sinkFor));
     return execution.overview;
   });
 }
 
-/** Runs a scenario on worker threads, and returns the rows of its tables. */
-export async function run(scenario: Scenario, options: RunOptions = {}): Promise<Results> {
-  const { threads, signal, onProgress, out, fresh, directory } = options;
+/** Runs a scenario on worker threads, and returns the rows of its tables. The caller may change it at once. */
+export async function run(given: Scenario, options: RunOptions = {}): Promise<Results> {
+  checkOptions(options);
+  const { threads, signal, onProgress, fresh } = options;
+  const [scenario, directory, out] = [
+    snapshot(given),
+    resolve(options.directory ?? '.'),
+    options.out && resolve(options.out),
+  ];
   const results: Results = { regret: [], pac: [] };
-  const sinkFor = ({ goal, perInstance, layout }: Table): Sink => {
-    const rows: never[] = [];
-    results[perInstance ? (`${goal}Instances` as const) : goal] = rows;
-    return (cells) => rows.push(objectOf(layout.columns, cells) as never);
+  const sinkFor = (table: Table): Sink | undefined => {
+    const { goal, columns } = table;
+    const rows: object[] = [];
+    if (goal) Object.assign(results, { [keyOf(table)]: rows });
+    return goal && ((cells) => rows.push(objectOf(columns, cells)));
   };
   const pool = new Pool(threads);
   try {
-    const { resolveScenario } = await import('../scenario/index.js');
-    const job = jobOf(await resolveScenario(scenario, { directory }));
-    const execution = { pool, signal, onProgress };
-    if (out === undefined) checkAgreement(await runInMemory(job, execution, sinkFor));
-    else {
+    await replayable({ scenario, directory }, async () => {
+      const { resolveScenario } = await import('../scenario/index.js');
+      const job = jobOf(await resolveScenario(scenario, { directory, signal }));
+      const execution = { pool, signal, onProgress };
+      if (out === undefined) return checkAgreement(await runInMemory(job, execution, sinkFor));
       const { publish } = await import('./publish.js');
       checkAgreement((await publish(job, { ...execution, out, reuse: fresh ? [] : [out], sinkFor })).overview);
-    }
+    });
     return results;
   } finally {
     await pool.close();

@@ -3,6 +3,7 @@ import { InputError } from '../errors.js';
 import type { Overview } from '../report/overview.js';
 import { plural } from '../report/summary.js';
 import { loadJob, recordShard, type Shard, type ShardState, saveJob, shardStates } from '../store/ledger-folder.js';
+import { ENGINE } from '../version.js';
 import { type ExecutionOptions, execute } from './execution.js';
 import type { Job } from './job.js';
 import { claimFor, type Published, publish } from './publish.js';
@@ -11,7 +12,7 @@ import { claimFor, type Published, publish } from './publish.js';
 export async function runShard(job: Job, options: ExecutionOptions & { out: string; shard: Shard }): Promise<Overview> {
   await claimFor(job, options.out);
   return execute(job, options, async ({ ledger, overview, rows }) => {
-    const state = { ...options.shard, job: jobDigest(job.experiment, job.engine), started: Date.now(), done: false };
+    const state = { ...options.shard, job: jobDigest(job.experiment), started: Date.now(), done: false };
     await saveJob(options.out, state.job, job);
     recordShard(ledger, state);
     for await (const _ of rows());
@@ -27,7 +28,7 @@ const unfinishedAmong = (states: ShardState[], count: number): number[] => {
 
 /** The shards of `count` that have yet to finish this job in `out`. */
 export async function unfinishedShards(job: Job, out: string, count: number): Promise<number[]> {
-  const digest = jobDigest(job.experiment, job.engine);
+  const digest = jobDigest(job.experiment);
   return unfinishedAmong(
     (await shardStates(out)).filter((state) => state.job === digest),
     count,
@@ -88,6 +89,8 @@ export async function mergeShards(folders: string[], options: MergeOptions): Pro
     );
   }
   const job = await loadJob<Job>(latest.folder, latest.job);
+  if (job.engine > ENGINE)
+    throw new InputError(`The shards in ${latest.folder} were run by a later bestarm. Upgrade to merge them.`);
   const published = await publish(job, { out, reuse: folders, partial: missing.length > 0, signal });
   if (missing.length > 0)
     published.notes.push(`Partial tables: ${plural(published.overview.rows.missing, 'row')} left out. ${named}`);

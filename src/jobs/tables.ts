@@ -1,41 +1,26 @@
 import { RunError } from '../errors.js';
-import { describeRow, type Experiment, type Goal, goalsOf, instanceCount } from '../experiment/experiment.js';
-import type { Cell } from '../plan/result.js';
-import { Layout } from '../report/columns.js';
+import { describeRow } from '../experiment/experiment.js';
+import type { Cell } from '../metrics/cells.js';
+import type { Table } from '../report/columns.js';
 import type { Execution } from './execution.js';
-
-export interface Table {
-  /** `regret`, `pac`, `regret-instances` or `pac-instances`. */
-  name: string;
-  goal: Goal;
-  perInstance: boolean;
-  layout: Layout;
-}
 
 /** Takes one table's lines. It returns a promise only when the next must wait. */
 export type Sink = (cells: Cell[]) => unknown;
 
-export const tablesOf = (experiment: Experiment, partial = false): Table[] =>
-  goalsOf(experiment).flatMap((goal) =>
-    (experiment.perInstance ? [false, true] : [false]).map((perInstance) => ({
-      name: perInstance ? `${goal}-instances` : goal,
-      goal,
-      perInstance,
-      layout: new Layout(goal, { perInstance, partial }),
-    })),
-  );
+/** What a table is called in code: `regretArms` for regret-arms.csv. */
+export const keyOf = ({ name }: Table): string => name.replace(/-(.)/, (_, letter) => letter.toUpperCase());
 
-/** Runs the job, and hands each line of each table to that table's sink. */
-export async function fillTables(execution: Execution, tables: Table[], sinks: Sink[]): Promise<void> {
-  for await (const { row, result, lines } of execution.rows()) {
-    for (const [t, { goal, perInstance, layout }] of tables.entries()) {
-      if (goal !== row.goal || (!result && layout.columns.includes('partial'))) continue;
+/** Runs the job, and hands each line of each table to that table's sink, if it has one. */
+export async function fillTables(execution: Execution, tables: Table[], sinks: (Sink | undefined)[]): Promise<void> {
+  for await (const { row, result } of execution.rows()) {
+    for (const [t, { goal = row.goal, side, columns }] of tables.entries()) {
+      const sink = sinks[t];
+      if (!sink || goal !== row.goal || (!result && columns.includes('partial'))) continue;
       if (!result)
         throw new RunError(`The ledgers lack part of ${describeRow(row)}. Run the shards again to restore it.`);
-      let instance = 0;
-      for (const line of perInstance ? lines() : [result]) {
+      for (const cells of side ? result.lines(side) : [result.cells]) {
         execution.signal.throwIfAborted();
-        const wait = sinks[t](layout.cellsOf(row, line, perInstance ? 1 : instanceCount(row.source), instance++));
+        const wait = sink(columns.map((column) => (column === 'partial' ? true : (cells[column] ?? null))));
         if (wait instanceof Promise) await wait;
       }
     }

@@ -1,11 +1,35 @@
-const markInfinite = (_: string, value: unknown): unknown =>
-  value === Infinity || value === -Infinity ? `#${value}` : value;
+import { toJson } from '../json.js';
+import type { Listing } from '../metrics/metric.js';
+import { digestOf } from '../random/streams.js';
 
-/**
- * The value of the record with this id as JSON, with ±∞ written as a number too large for a double, which
- * `JSON.parse` reads back as ±∞. Finished cells are finite, and so many that they are spared the search.
- */
-export function encode(id: string, value: unknown): string {
-  if (id.startsWith('row') || id.startsWith('lines')) return JSON.stringify(value);
-  return JSON.stringify(value, markInfinite).replace(/"#(-?)Infinity"/g, '$11e999');
+/** Takes a page of a listing, which is stored apart under its hash. */
+export type KeepPage = (reference: string, page: string) => void;
+
+const PAGE_LENGTH = 1 << 17;
+
+const isReference = (entry: string): boolean => entry[0] === '@';
+
+function paged(entries: string[], keep: KeepPage): string[] {
+  const references: string[] = [];
+  for (let from = 0, to = 0; from < entries.length; from = to) {
+    for (let length = 0; to < entries.length && length < PAGE_LENGTH && !isReference(entries[to]); )
+      length += entries[to++].length;
+    if (to === from) references.push(entries[to++]);
+    else {
+      const page = `[${entries.slice(from, to).join(',')}]`;
+      references.push(`@${digestOf(page)}`);
+      keep(references[references.length - 1], page);
+    }
+  }
+  return references;
+}
+
+/** A piece's value as the ledger stores it. */
+export const encode = (value: unknown, keep: KeepPage): string =>
+  toJson(value, (key, member) => (key === 'listing' ? paged(member as string[], keep) : member));
+
+export const referencesIn = (text: string): string[] => text.match(/@[\w-]+/g) ?? [];
+
+export function* entriesOf<T>(listing: Listing | undefined, pageAt: (reference: string) => string): Iterable<T> {
+  for (const reference of listing?.listing ?? []) yield* JSON.parse(pageAt(reference)) as T[];
 }

@@ -1,73 +1,110 @@
 import { powerOfTwoAtMost } from '../math/logs.js';
+import type { Exact, Facts, Outcome, Summary, Tally } from '../metrics/metric.js';
+import type { Lesson } from './lesson.js';
 
 /** One visit to each of a row's instances. */
 export interface Pass {
-  /** Its streams are those of this phase, and of the next for replicates that only settle a verdict. */
-  phase: number;
+  number: number;
   /** A pilot sizes the next pass, and is then discarded. */
   pilot: boolean;
-  instances: number;
   /** The replicates of an instance whose loss has the range e^logRange. One with a smaller range gets fewer. */
   replicates: number;
   logRange: number;
 }
 
-/**
- * A node in a row's tree of work. It is at once a task for a worker, a record in the ledger and a part of a shard.
- *
- * - `facts`, `exact`: of one instance
- * - `tally`: the replicates `from` up to `to` of one instance, in blocks of `step`
- * - `outcome`: one instance, simulated and judged
- * - `summary`: the instances `from` up to `to`, in blocks of `step`
- * - `row`: the finished row
- */
-export interface Piece {
-  kind: 'facts' | 'exact' | 'tally' | 'outcome' | 'summary' | 'row';
-  pass: Pass | undefined;
+/** One instance of a row, as a pass meets it. A search gives its own means. */
+export interface Subject {
+  pass: number;
   instance: number;
-  phase: number;
-  from: number;
-  to: number;
-  step: number;
-  /** Roughly the nanoseconds of each unit from `from` to `to`; 0 if unknown. */
-  unitWork: number;
+  means?: number[];
 }
 
-/** Yields the pieces that it needs, is handed their values, and returns its own. It does no work itself. */
-// biome-ignore lint/suspicious/noExplicitAny: the type of a value follows from the kind of its piece
-export type Plan<T> = Generator<Piece[], T, any[]>;
+/** The uses of random numbers that must not share any. Learners and a search's trials follow these. */
+export const STREAM = { counted: 0, settling: 1, pilot: 2, weighted: 3, learner: 16, trial: 64 } as const;
 
-export const pieceOf = (
-  kind: Piece['kind'],
-  pass?: Pass,
-  instance = 0,
-  phase = 0,
-  from = 0,
-  to = 1,
-  step = 1,
-  unitWork = 0,
-): Piece => ({ kind, pass, instance, phase, from, to, step, unitWork });
+interface Range {
+  from: number;
+  to: number;
+}
 
-export const ROW = pieceOf('row');
+/** Some replicates of one instance: sampled as `facts` says, plainly, or under what some learners have found. */
+export interface TallyPiece extends Range {
+  kind: 'tally';
+  subject: Subject;
+  stream: number;
+  block: number;
+  sampling?: 'plain' | Lesson[];
+}
 
-export const idOf = ({ kind, instance, phase, from, to }: Piece): string =>
-  `${kind}/${instance}/${phase}/${from}/${to}`;
+/** One learner's whole work on an instance, or a quick estimate of the loss on a search's candidate. */
+export interface LearningPiece<Kind> {
+  kind: Kind;
+  subject: Subject;
+  stream: number;
+  effort: number;
+}
 
-export const workOf = ({ from, to, unitWork }: Piece): number => (to - from) * unitWork;
+export interface InstancesPiece<Kind> extends Range {
+  kind: Kind;
+  pass: Pass;
+}
 
-export const isOneBlock = ({ from, to, step }: Piece): boolean => to - from <= step;
+/** A row's work is a tree. Each node can be handed to a thread, stored in the ledger, or left to another shard. */
+export type Piece =
+  | { kind: 'facts'; subject: Subject }
+  | { kind: 'exact'; subject: Subject }
+  | TallyPiece
+  | LearningPiece<'learn'>
+  | LearningPiece<'trial'>
+  | InstancesPiece<'outcomes'>
+  | InstancesPiece<'summary'>
+  | { kind: 'row' };
 
-/** Floating-point sums depend on their order, so every range splits in one way: after a power of two of blocks. */
-export function halvesOf(piece: Piece): Piece[] {
-  const { from, to, step } = piece;
-  const middle = from + step * powerOfTwoAtMost(Math.ceil((to - from) / step) - 1);
+export interface Score {
+  logLoss: number;
+  logBound: number | undefined;
+  isExact: boolean;
+}
+
+/** A row has one outcome, or a summary of the user's instances and perhaps one of added instances. */
+export type FinishedRow =
+  | { sole: Outcome; searched?: number }
+  | { own: Summary; added?: Summary; pass: Pass; converged?: boolean; logUnseen?: number };
+
+interface Values {
+  facts: Facts;
+  exact: Exact;
+  tally: Tally;
+  learn: Lesson;
+  trial: Score;
+  outcomes: Outcome[];
+  summary: Summary;
+  row: FinishedRow;
+}
+
+export type ValueOf<P extends Piece> = Values[P['kind']];
+
+/**
+ * How a plan gets the pieces that it needs. A plan is a pure function of them, so where one is not at hand the plan is
+ * simply abandoned, and run again once it is. Pieces that are asked for together may be computed at the same time.
+ */
+export type Ask = <const P extends readonly (Piece | undefined)[]>(
+  ...pieces: P
+) => { [I in keyof P]: ValueOf<NonNullable<P[I]>> | Extract<P[I], undefined> };
+
+export const ROW = { kind: 'row' } as const;
+
+export const sizeOf = ({ from, to }: Range): number => to - from;
+
+/** Floating-point sums depend on their order, so every range splits in one way: after a power of two. */
+export function halvesOf<P extends Range>(piece: P): [P, P] {
+  const middle = piece.from + powerOfTwoAtMost(sizeOf(piece) - 1);
   return [
     { ...piece, to: middle },
     { ...piece, from: middle },
   ];
 }
 
-/** Whether it is a tally that a longer run of the same instance would need too. */
-export function isReusable({ kind, from, to, step }: Piece): boolean {
-  return kind === 'tally' && to - from === step * powerOfTwoAtMost((to - from) / step);
-}
+/** Whether only a kernel can compute it. All other pieces have plans. */
+export const isAtomic = (piece: Piece): boolean =>
+  piece.kind === 'tally' ? sizeOf(piece) <= piece.block : 'subject' in piece;

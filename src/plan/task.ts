@@ -1,14 +1,43 @@
-import type { Attempt } from './evaluate.js';
+import type { Role } from '../algorithms/algorithm.js';
+import type { Replay } from '../errors.js';
+import type { Experiment } from '../experiment/experiment.js';
+import type { Refusal } from '../experiment/feasible.js';
 import type { Piece } from './piece.js';
 
-/** What the coordinator sends a worker: one piece of each of some rows. Only whole rows go several at a time. */
+/** What the coordinator sends a worker: one piece of each of some curves. Only whole rows go several at a time. */
 export interface Task {
   /** The Experiment as JSON. It is shared, and `job` says whether a worker has read it yet. */
   experiment: SharedArrayBuffer;
   job: number;
-  rows: number[];
+  /** The indices of each curve's rows. */
+  curves: number[][];
   piece: Piece;
+  /** After about this long, the worker hands back what it has. */
+  milliseconds: number;
 }
 
-/** An attempt for each row, or for the first few if time ran out. Errors lose their class between threads. */
-export type Reply = { attempts: Attempt[]; milliseconds: number } | { failure: string };
+/** What a worker made of a piece: its value or, if time ran out, its finished parts. They travel as the ledger's text. */
+export interface Attempt {
+  records: [row: number, id: string, value: string][];
+  pages: [reference: string, page: string][];
+  milliseconds: number;
+}
+
+/** Errors lose their class between threads. */
+export interface Failure {
+  message: string;
+  replay?: Replay;
+}
+
+/** An attempt for each curve, or for the first few if time ran out. */
+export type Reply = { attempts: Attempt[] } | { failure: Failure };
+
+/** Before a run: what does this module export, and can this experiment's users' algorithms run? */
+export type Inspection = { path: string; role: Role } | { experiment: Experiment };
+
+export interface Findings {
+  exported?: unknown;
+  refused?: Refusal & { index: number };
+  plays?: Experiment['plays'];
+  failure?: Failure;
+}

@@ -1,6 +1,6 @@
 import { logBetaCdf, logBinomialTerm } from '../math/beta.js';
 import { AliasTable } from './alias.js';
-import type { Random } from './generator.js';
+import { type Random, wordBatch } from './generator.js';
 
 const TWO_TO_32 = 4294967296;
 
@@ -15,6 +15,16 @@ export function bernoulliTrials(random: Random, n: number, p: number): number {
   if (n !== 1) return p === 1 ? n : manyTrials(random, n, p);
   const margin = p * TWO_TO_32 - (random.word() >>> 0);
   return Math.abs(margin - 0.5) < 0.5 ? +(random.uniform() < margin) : +(margin > 0);
+}
+
+/** Single trials. A byte settles each, unless it equals the first byte of p. */
+export function fillTrials(random: Random, trials: Float64Array, from: number, to: number, p: number): void {
+  const leading = (256 * p) | 0;
+  const words = wordBatch(random, (to - from + 3) >> 2);
+  for (let i = 0; i < to - from; i++) {
+    const margin = ((words[i >> 2] >> ((i & 3) << 3)) & 255) - leading;
+    trials[from + i] = margin === 0 ? +(random.uniform() < 256 * p - leading) : margin >>> 31;
+  }
 }
 
 function manyTrials(random: Random, n: number, p: number): number {

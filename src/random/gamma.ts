@@ -1,14 +1,15 @@
 import { deviance } from '../math/divergence.js';
-import { type Random, wordBatch } from './generator.js';
+import { type Chance, type Random, wordBatch } from './generator.js';
 import { normal } from './normal.js';
 
 const WORD = 1 / 4294967296;
 
 /**
- * Marsaglia and Tsang (2000), for a shape of at least 1. The log of the chance to accept is
+ * Marsaglia and Tsang (2000). The log of the chance to accept is
  * 3d·(ln(1 + t) − t + t²/2 − t³/3), which is above −1.5·d·t⁴ for t > −½. That squeeze tightens as the shape grows.
  */
-export function gamma(random: Random, shape: number): number {
+export function gamma(random: Chance, shape: number): number {
+  if (!(shape >= 1)) return smallGamma(random, shape);
   const d = shape - 1 / 3;
   const c = 1 / Math.sqrt(9 * d);
   for (;;) {
@@ -21,6 +22,11 @@ export function gamma(random: Random, shape: number): number {
     const u = (word + random.uniform()) * WORD;
     if (Math.log(u) < 0.5 * z * z - d * deviance(1, cube, -t * (3 + t * (3 + t)))) return d * cube;
   }
+}
+
+function smallGamma(random: Chance, shape: number): number {
+  if (!(shape > 0)) throw new Error(`a gamma or beta draw has the shape ${shape}; it must be above 0`);
+  return gamma(random, shape + 1) * Math.exp(Math.log(random.uniform()) / shape);
 }
 
 /** This many uniforms of 32 bits multiply without underflow. */
@@ -50,7 +56,7 @@ export function exponentials(random: Random, n: number): number {
 }
 
 /** A shape below 1 is boosted by U^(1/shape), which is kept as a logarithm because it can underflow. */
-export function beta(random: Random, a: number, b: number): number {
+export function beta(random: Chance, a: number, b: number): number {
   const ratio = gamma(random, b < 1 ? b + 1 : b) / gamma(random, a < 1 ? a + 1 : a);
   const boost = (b < 1 ? Math.log(random.uniform()) / b : 0) - (a < 1 ? Math.log(random.uniform()) / a : 0);
   return 1 / (1 + (boost === 0 ? ratio : ratio * Math.exp(boost)));

@@ -1,5 +1,15 @@
 /** The state from which a family of streams is derived. */
-export type StreamKey = readonly [number, number, number, number];
+export type StreamKey = Readonly<Int32Array>;
+
+/** Seeded randomness. */
+export interface Chance {
+  /** Uniform on (0, 1). */
+  uniform(): number;
+  /** Uniform on 0, 1, …, n − 1. */
+  integer(n: number): number;
+  /** 32 random bits, as a signed integer. */
+  word(): number;
+}
 
 const BUFFERED = 32;
 const TWO_TO_32 = 4294967296;
@@ -12,7 +22,7 @@ function scramble(word: number): number {
 }
 
 /** xoshiro128++ (Blackman and Vigna 2021). Words are made in batches, which keeps the state in registers. */
-export class Random {
+export class Random implements Chance {
   readonly state = new Int32Array(4);
   readonly buffer = new Int32Array(BUFFERED);
   private used = BUFFERED;
@@ -92,6 +102,15 @@ export class Random {
       const product = Math.imul(this.word() >>> 12, n);
       const rest = product & 0xfffff;
       if (rest >= n || rest >= 0x100000 % n) return product >> 20;
+    }
+  }
+
+  /** Fills `order` with 0, 1, … in a uniformly random order. */
+  shuffle(order: Int32Array): void {
+    for (let i = 0; i < order.length; i++) {
+      const j = i > 0 ? this.integer(i + 1) : 0;
+      order[i] = order[j];
+      order[j] = i;
     }
   }
 }

@@ -1,5 +1,5 @@
 import { LOG_ROOT_TWO_PI, logNormalCdf } from '../math/normal.js';
-import { BATCH, type Random, wordBatch } from './generator.js';
+import { BATCH, type Chance, type Random, wordBatch } from './generator.js';
 
 // The ziggurat of Marsaglia and Tsang (2000), with 1024 layers. A word's low 10 bits pick the layer, and its other
 // 22 pick one of the evenly spaced midpoints across it.
@@ -24,7 +24,7 @@ const INNER = WIDTHS.slice(1);
 const pointOf = (word: number): number => ((word & ~1023) | 512) * STEPS[word & 1023];
 
 /** A point that is not surely under the curve: in the tail, or in a layer's wedge. */
-function overhang(random: Random, word: number): number {
+function overhang(random: Chance, word: number): number {
   const layer = word & 1023;
   const x = pointOf(word);
   if (layer > 0) {
@@ -37,7 +37,7 @@ function overhang(random: Random, word: number): number {
   }
 }
 
-export function normal(random: Random): number {
+export function normal(random: Chance): number {
   const word = random.word();
   const x = pointOf(word);
   return Math.abs(x) < INNER[word & 1023] ? x : overhang(random, word);
@@ -46,16 +46,23 @@ export function normal(random: Random): number {
 const redo = new Int32Array(BATCH);
 
 /** The rare slow cases wait for a second pass, which leaves the first loop free of calls. */
-export function fillNormal(random: Random, values: Float64Array, count: number, mean: number, spread: number): void {
+export function fillNormal(
+  random: Random,
+  values: Float64Array,
+  count: number,
+  mean: number,
+  spread: number,
+  at = 0,
+): void {
   const words = wordBatch(random, count);
   let slow = 0;
   for (let i = 0; i < count; i++) {
     const word = words[i];
     const x = pointOf(word);
-    values[i] = mean + spread * x;
+    values[at + i] = mean + spread * x;
     if (Math.abs(x) >= INNER[word & 1023]) redo[slow++] = i;
   }
-  for (let j = 0; j < slow; j++) values[redo[j]] = mean + spread * overhang(random, words[redo[j]]);
+  for (let j = 0; j < slow; j++) values[at + redo[j]] = mean + spread * overhang(random, words[redo[j]]);
 }
 
 const drawn = new Float64Array(BATCH);

@@ -8,5 +8,5 @@ export const digestOf = (content: unknown): string =>
 /** Streams are addressed by what the work is. The hash comes first because seedrandom's similar seeds collide. */
 export function streamKey(address: unknown): StreamKey {
   const { int32 } = seedrandom(digestOf(address));
-  return [int32(), int32(), int32(), int32()];
+  return Int32Array.of(int32(), int32(), int32(), int32());
 }

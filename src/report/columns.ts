@@ -1,5 +1,5 @@
-import type { Goal, Row } from '../experiment/experiment.js';
-import { type Cell, RESULT_FIELDS, type Result, type ResultField } from '../plan/result.js';
+import { type Experiment, type Goal, goalsOf } from '../experiment/experiment.js';
+import { columnsOf, metrics } from '../metrics/index.js';
 
 const words = (list: string): string[] => list.trim().split(/\s+/);
 
@@ -7,69 +7,67 @@ const SHARED = `
   family k instances gap min_gap method replicates errors converged proved violations undecided max_ratio worst_instance
   simulation_error log10_estimate log10_ci_low log10_ci_high log10_exact log10_bound`;
 
-/** The columns that a reader wants first come first. docs/tables.md explains each. */
-const COLUMNS: Record<Goal, string[]> = {
+/** The columns that a reader wants first. Any other that a metric has follows them. docs/tables.md explains each. */
+const FIRST: Record<Goal, string[]> = {
   regret: words(`
     instance algorithm T simple_regret ci_low ci_high exact bound verdict std_error error_rate cumulative_regret
-    worst_case_bound lecture_bound lower_bound pulls_per_arm pulls ${SHARED}`),
+    worst_case_bound lecture_bound lower_bound pulls_per_arm pulls ${SHARED} means`),
   pac: words(`
     instance algorithm epsilon delta failure_rate ci_low ci_high exact verdict pulls pulls_std_error pulls_lower_bound
-    pulls_per_arm capped std_error bound bad_arms ${SHARED}`),
+    pulls_per_arm capped std_error bound bad_arms ${SHARED} means`),
 };
 
-const RENAMED: Record<string, ResultField> = {
-  simple_regret: 'estimate',
-  failure_rate: 'estimate',
-  pulls_lower_bound: 'lower_bound',
+/** What tells the rows of a goal apart. */
+const KEYS: Record<Goal, string[]> = {
+  regret: words('instance algorithm T budget_per_arm k gap'),
+  pac: words('instance algorithm epsilon delta k gap'),
 };
 
-export const TEXT_COLUMNS = new Set(words('instance algorithm family group worst_instance method verdict means'));
+export const TEXT_COLUMNS = new Set(
+  words('instance algorithm family group worst_instance method verdict means measure'),
+);
 
-const POSITIONS = new Map<string, number>(RESULT_FIELDS.map((field, position) => [field, position]));
+export const mainColumns = (goal: Goal): string[] => [...new Set([...FIRST[goal], ...columnsOf(goal)])];
 
-export const fieldOf = (result: Result, field: ResultField): Cell => result[POSITIONS.get(field) as number] ?? null;
+export interface Table {
+  /** Its file's name without `.csv`, such as `pac` or `regret-arms`. */
+  name: string;
+  /** The goal whose rows it takes, unless it takes all. */
+  goal?: Goal;
+  /** For a further table, which of a row's lines it takes. */
+  side?: string;
+  columns: string[];
+}
 
-const labelOf = ({ source: { instances } }: Row, instance: number): string | undefined =>
-  instances.kind === 'listed' ? instances.labels?.[instance] : undefined;
-
-type Reader = (row: Row, result: Result, instance: number, instances: number) => Cell;
-
-/** The cells that come from the scenario. They are not stored, so renaming an entry recomputes nothing. */
-const FROM_ROW: Record<string, Reader> = {
-  instance: (row) => row.source.name,
-  algorithm: (row) => row.algorithm.label,
-  family: (row) => row.source.family.name,
-  T: (row) => row.budget,
-  epsilon: (row) => row.epsilon,
-  delta: (row) => row.delta,
-  instances: (_row, _result, _instance, instances) => instances,
-  gap: ({ source: { instances } }) => (instances.kind === 'one-best' ? instances.gap : null),
-  number: (_row, _result, instance) => instance + 1,
-  group: (row, _result, instance) => labelOf(row, instance) ?? null,
-  partial: () => true,
-  worst_instance(row, result) {
-    const worst = fieldOf(result, 'worst_instance') as number | null;
-    return worst === null ? null : (labelOf(row, worst) ?? String(worst + 1));
-  },
-};
-
-/** The columns of one table, and how to fill them. */
-export class Layout {
-  readonly columns: string[];
-  private readonly readers: Reader[];
-
-  constructor(goal: Goal, { perInstance = false, partial = false } = {}) {
-    const [instance, ...rest] = COLUMNS[goal];
-    this.columns = perInstance ? [instance, 'number', 'group', ...rest, 'means'] : [instance, ...rest];
-    if (partial) this.columns.push('partial');
-    this.readers = this.columns.map((column) => {
-      const position = POSITIONS.get(RENAMED[column] ?? column) as number;
-      return FROM_ROW[column] ?? ((_row, result) => result[position] ?? null);
-    });
-  }
-
-  /** `instances` is how many the line covers; `instance` is which, on a line of a per-instance table. */
-  cellsOf(row: Row, result: Result, instances: number, instance = 0): Cell[] {
-    return this.readers.map((read) => read(row, result, instance, instances));
-  }
+/** The tables of an experiment, or with none, every table that there could be. */
+export function tablesOf(experiment?: Experiment): Table[] {
+  const sides = metrics.flatMap(({ table }) => (table && (!experiment || table.isWanted(experiment)) ? [table] : []));
+  const ofGoal = (goal: Goal): Table[] => {
+    const [instance, ...rest] = mainColumns(goal);
+    const instances = {
+      name: `${goal}-instances`,
+      goal,
+      side: 'instances',
+      columns: [instance, 'number', 'group', ...rest],
+    };
+    return [
+      { name: goal, goal, columns: [instance, ...rest] },
+      ...((experiment?.perInstance ?? true) ? [instances] : []),
+      ...sides
+        .filter(({ shared }) => !shared)
+        .map(({ name, columns }) => ({
+          name: `${goal}-${name}`,
+          goal,
+          side: name,
+          columns: [...KEYS[goal], ...columns],
+        })),
+    ];
+  };
+  const keys = words('instance algorithm T budget_per_arm epsilon delta k gap');
+  return [
+    ...(experiment ? goalsOf(experiment) : (['regret', 'pac'] as const)).flatMap(ofGoal),
+    ...sides
+      .filter(({ shared }) => shared)
+      .map(({ name, columns }) => ({ name, side: name, columns: [...keys, ...columns] })),
+  ];
 }

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { type CsvFormatterStream, format, parseString } from 'fast-csv';
 import { InputError, messageOf } from '../errors.js';
-import type { Cell } from '../plan/result.js';
+import type { Cell } from '../metrics/cells.js';
 import type { Line } from './tables.js';
 
 /** The columns that hold users' own text. */

@@ -1,8 +1,7 @@
 import type { Delivery } from '../coordinator/coordinator.js';
 import { describeRow, type Goal } from '../experiment/experiment.js';
-import type { NO_EXACT } from '../simulate/cost.js';
+import type { NO_EXACT } from '../plan/cost.js';
 import type { Verdict } from '../stats/verdict.js';
-import { fieldOf } from './columns.js';
 
 /** Rows with something in common: how many, and the first of them. */
 export interface Finding {
@@ -14,8 +13,12 @@ export interface Finding {
 export class Overview {
   readonly rows = { computed: 0, resumed: 0, reused: 0, missing: 0 };
   readonly verdicts: Partial<Record<Goal, Partial<Record<Verdict, number>>>> = {};
-  readonly findings: Partial<Record<'violated' | 'inconclusive' | 'imprecise' | 'capped' | 'disagrees', Finding>> = {};
+  readonly findings: Partial<
+    Record<'violated' | 'inconclusive' | 'imprecise' | 'capped' | 'learned' | 'disagrees', Finding>
+  > = {};
   readonly withoutExact: Partial<Record<keyof typeof NO_EXACT, number>> = {};
+  /** The first few searches, each with what it found. */
+  readonly searches: { row: string; searched: number; means: string; isViolated: boolean }[] = [];
   replicates = 0;
   cappedReplicates = 0;
 
@@ -26,17 +29,21 @@ export class Overview {
       this.findings[kind] ??= { rows: 0, first: describeRow(row) };
       this.findings[kind].rows++;
     };
-    const verdict = fieldOf(result, 'verdict') as Verdict;
-    const noExact = fieldOf(result, 'no_exact') as keyof typeof NO_EXACT | null;
+    const verdict = result.cells.verdict as Verdict;
+    const noExact = result.cells.no_exact as keyof typeof NO_EXACT | null;
     const verdicts = this.verdicts[row.goal] ?? {};
     this.verdicts[row.goal] = verdicts;
     verdicts[verdict] = (verdicts[verdict] ?? 0) + 1;
     if (noExact) this.withoutExact[noExact] = (this.withoutExact[noExact] ?? 0) + 1;
     if (verdict === 'violated' || verdict === 'inconclusive') note(verdict);
-    if (fieldOf(result, 'converged') === false && !fieldOf(result, 'capped')) note('imprecise');
-    if (fieldOf(result, 'capped')) note('capped');
-    if (fieldOf(result, 'disagrees')) note('disagrees');
-    this.replicates += fieldOf(result, 'replicates') as number;
-    this.cappedReplicates += fieldOf(result, 'capped') as number;
+    if (result.cells.converged === false && !result.cells.capped) note('imprecise');
+    if (result.cells.capped) note('capped');
+    if (result.cells.disagrees) note('disagrees');
+    const { searched, means } = result.cells as { searched?: number; means: string };
+    if (searched && this.searches.length < 20)
+      this.searches.push({ row: describeRow(row), searched, means, isViolated: verdict === 'violated' });
+    if (result.cells.sure_high !== undefined && result.cells.sure_high !== null) note('learned');
+    this.replicates += result.cells.replicates as number;
+    this.cappedReplicates += result.cells.capped as number;
   }
 }

@@ -1,4 +1,4 @@
-import { NO_EXACT } from '../simulate/cost.js';
+import { NO_EXACT } from '../plan/cost.js';
 import type { Finding, Overview } from './overview.js';
 
 export const plural = (count: number, noun: string): string =>
@@ -12,16 +12,25 @@ export function duration(seconds: number): string {
 
 const where = ({ rows, first }: Finding): string => `${plural(rows, 'row')} (${rows > 1 ? 'first: ' : ''}${first})`;
 
+function searchNote({ row, searched, means, isViolated }: Overview['searches'][0]): string {
+  const all = means.split(' ');
+  const flag = all.length > 100 ? 'in the means column' : `--means ${all.join(',')}`;
+  const found = isViolated ? 'found a violation' : 'found no violation; the hardest is';
+  return `${row}, k = ${all.length}: a search of ${plural(searched, 'instance')} ${found}${isViolated && all.length <= 100 ? ' at' : ''} ${flag}`;
+}
+
 /** What a user should know before trusting the tables. */
-export function caveats({ findings, withoutExact, cappedReplicates }: Overview): string[] {
-  const { violated, inconclusive, imprecise, capped } = findings;
+export function caveats({ findings, withoutExact, cappedReplicates, searches }: Overview): string[] {
+  const { violated, inconclusive, imprecise, capped, learned } = findings;
   const lines = [
+    ...searches.map(searchNote),
     violated && `Violated: ${where(violated)}.`,
     inconclusive && `Inconclusive: ${where(inconclusive)}.${capped ? '' : ' A verdict there needs more replicates.'}`,
-    imprecise &&
-      `Short of the precision: ${where(imprecise)}. The intervals hold; raise max_replicates to narrow them.`,
+    imprecise && `Short of the precision: ${where(imprecise)}. Raise max_replicates to narrow the intervals.`,
     capped &&
-      `Capped by max_pulls: ${plural(cappedReplicates, 'replicate')} in ${where(capped)}. They count as failures in ci_high and against holds, and pulls is too low.`,
+      `Cut off: ${plural(cappedReplicates, 'replicate')} in ${where(capped)}. They count as failures in ci_high and against holds, and pulls is too low. To let them run on, give max_pulls.`,
+    learned &&
+      `Learned: ${plural(learned.rows, 'row')}. Their intervals assume that every likely way to fail was found; sure_high assumes nothing.`,
     ...(['law', 'costly'] as const).map(
       (reason) =>
         withoutExact[reason] && `No exact value in ${plural(withoutExact[reason], 'row')}: ${NO_EXACT[reason]}.`,

@@ -1,5 +1,5 @@
 import { bernoulliDivergence } from '../math/divergence.js';
-import { bernoulliTrials, binomial, binomialContender, binomialTable } from '../random/binomial.js';
+import { bernoulliTrials, binomial, binomialContender, binomialTable, fillTrials } from '../random/binomial.js';
 import type { Random } from '../random/generator.js';
 import { BinomialLaw } from './binomial-law.js';
 import { boundedFamily } from './bounded.js';
@@ -14,6 +14,10 @@ class Bernoulli implements Reward {
 
   sum(random: Random, n: number): number {
     return binomial(random, n, this.mean);
+  }
+
+  fill(random: Random, rewards: Float64Array, from: number, to: number): void {
+    fillTrials(random, rewards, from, to, this.mean);
   }
 
   contender(random: Random, n: number, floor: number): number {

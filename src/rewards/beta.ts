@@ -44,7 +44,7 @@ class Beta implements Reward {
 export const beta: FamilyDefinition = {
   name: 'beta',
   about: 'Continuous rewards in [0, 1]',
-  options: { concentration: { about: 'a + b of Beta(a, b); higher is less noisy', default: 2 } },
+  options: { concentration: { about: 'a + b of Beta(a, b); higher is less noisy', default: 2, above: 0 } },
   means: { low: 0, high: 1, open: true },
   centre: 0.5,
   offers: [],

@@ -1,5 +1,6 @@
 import { bernoulliDivergence } from '../math/divergence.js';
 import { clamp } from '../math/logs.js';
+import { beta } from '../random/gamma.js';
 import type { Family } from './family.js';
 
 /** Rewards in [low, high]. By Hoeffding (1963), they deviate no more than Bernoulli rewards on the two ends. */
@@ -12,5 +13,11 @@ export function boundedFamily(low: number, high: number, reward: Family['reward'
     reward,
     divergence: (from, to) => bernoulliDivergence(share(from), share(to)),
     variance: (mean) => (mean - low) * (high - mean),
+    posterior(random, { means, counts }, draws) {
+      for (let arm = 0; arm < draws.length; arm++) {
+        const successes = counts[arm] * share(means[arm]);
+        draws[arm] = low + (high - low) * beta(random, 1 + successes, 1 + counts[arm] - successes);
+      }
+    },
   };
 }

@@ -66,5 +66,8 @@ export const exponential: FamilyDefinition = {
     reward: (mean) => new Exponential(mean as number),
     divergence,
     variance: square,
+    posterior(random, { means, counts }, draws) {
+      for (let arm = 0; arm < draws.length; arm++) draws[arm] = (counts[arm] * means[arm]) / gamma(random, counts[arm]);
+    },
   }),
 };

@@ -1,5 +1,5 @@
 import type { OptionSpecs, Options } from '../options.js';
-import type { Random } from '../random/generator.js';
+import type { Chance, Random } from '../random/generator.js';
 
 /** A reward law on a few values: distinct, ascending, each with a probability above 0. */
 export interface Categories {
@@ -9,6 +9,9 @@ export interface Categories {
 
 /** An arm as a scenario gives it: its mean, with its own σ if it is Gaussian, or for `categorical` its whole law. */
 export type Arm = number | { mean: number; sigma: number } | Categories;
+
+export const meanGiven = (arm: Arm | undefined): number | undefined =>
+  typeof arm === 'number' ? arm : (arm as { mean?: number } | undefined)?.mean;
 
 /** Draws the sum of a fixed number of rewards, many times over. */
 export interface Sampler {
@@ -41,6 +44,8 @@ export interface Reward {
   readonly variance?: number;
   /** The sum of n rewards, each one drawn. */
   pulls(random: Random, n: number): number;
+  /** Draws single rewards into a stretch of at most BATCH, faster than one by one. */
+  fill?(random: Random, rewards: Float64Array, from: number, to: number): void;
   /** The sum of n rewards, drawn in one step from its exact law. */
   sum(random: Random, n: number): number;
   /** Roughly the nanoseconds of `sum`, where that depends on the arm. */
@@ -58,8 +63,16 @@ export interface Reward {
   support?(): [number, number];
 }
 
+export function fillRewards(reward: Reward, random: Random, rewards: Float64Array, from: number, to: number): void {
+  if (reward.fill) reward.fill(random, rewards, from, to);
+  else for (let i = from; i < to; i++) rewards[i] = reward.pulls(random, 1);
+}
+
 /** The reward of a family that offers `importance`. */
 export type Tiltable = Required<Pick<Reward, 'slopeTo' | 'tilt' | 'support'>> & Reward;
+
+/** Each arm's pulls, their mean, and 1/√pulls. */
+export type Seen = Record<'counts' | 'means' | 'widths', Float64Array>;
 
 /** A family with its options chosen. */
 export interface Family {
@@ -73,6 +86,8 @@ export interface Family {
   divergence(from: number, to: number): number;
   /** The variance that goes with `divergence`: its second derivative in `from` is 1 / variance(from). */
   variance(mean: number): number;
+  /** Draws each arm's mean from its posterior. */
+  posterior(random: Chance, seen: Seen, draws: Float64Array): void;
 }
 
 export interface FamilyDefinition {

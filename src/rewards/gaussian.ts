@@ -51,6 +51,10 @@ class Gaussian implements Reward {
     return n * this.mean + this.sigma * Math.sqrt(n) * normal(random);
   }
 
+  fill(random: Random, rewards: Float64Array, from: number, to: number): void {
+    fillNormal(random, rewards, to - from, this.mean, this.sigma, from);
+  }
+
   sampler(n: number): Sampler {
     return this.law(n);
   }
@@ -75,7 +79,7 @@ class Gaussian implements Reward {
 export const gaussian: FamilyDefinition = {
   name: 'gaussian',
   about: 'Normal rewards with one standard deviation',
-  options: { sigma: { about: 'the standard deviation of a reward', default: 1 } },
+  options: { sigma: { about: 'the standard deviation of a reward', default: 1, above: 0 } },
   means: { low: -Infinity, high: Infinity },
   centre: 0,
   offers: ['sums', 'importance', 'conditional', 'exact'],
@@ -92,6 +96,9 @@ export const gaussian: FamilyDefinition = {
           : new Gaussian(arm as number, sigma),
       divergence: (from, to) => divergence(from, to, sigma),
       variance: () => square(sigma),
+      posterior(random, { means, widths }, draws) {
+        for (let arm = 0; arm < draws.length; arm++) draws[arm] = means[arm] + sigma * widths[arm] * normal(random);
+      },
     };
   },
 };

@@ -1,5 +1,5 @@
 import type { Random } from '../random/generator.js';
-import type { Family, Reward, Sampler, SumLaw, Tiltable } from './family.js';
+import { type Family, fillRewards, type Reward, type Sampler, type SumLaw, type Tiltable } from './family.js';
 
 /** Rewards of `pivot` less the score. It is asked only for what the score's own family offers. */
 class Mirrored implements Reward {
@@ -20,6 +20,11 @@ class Mirrored implements Reward {
 
   sum(random: Random, n: number): number {
     return n * this.pivot - this.score.sum(random, n);
+  }
+
+  fill(random: Random, rewards: Float64Array, from: number, to: number): void {
+    fillRewards(this.score, random, rewards, from, to);
+    for (let i = from; i < to; i++) rewards[i] = this.pivot - rewards[i];
   }
 
   sumCost(n: number): number | undefined {
@@ -87,5 +92,11 @@ export function mirror(family: Family): Family {
     reward: (arm) => new Mirrored(family.reward(arm), pivot),
     divergence: (from, to) => family.divergence(pivot - from, pivot - to),
     variance: (mean) => family.variance(pivot - mean),
+    posterior(random, { means, counts, widths }, draws) {
+      // The draws stand in for the scores' means until each is overwritten.
+      for (let arm = 0; arm < draws.length; arm++) draws[arm] = pivot - means[arm];
+      family.posterior(random, { means: draws, counts, widths }, draws);
+      for (let arm = 0; arm < draws.length; arm++) draws[arm] = pivot - draws[arm];
+    },
   };
 }

@@ -1,6 +1,7 @@
 import { COUNTLESS } from '../math/beta.js';
 import { deviance } from '../math/divergence.js';
 import { binomial, binomialContender, binomialTable } from '../random/binomial.js';
+import { gamma } from '../random/gamma.js';
 import type { Random } from '../random/generator.js';
 import { BinomialLaw } from './binomial-law.js';
 import type { FamilyDefinition, Reward, Sampler, SumLaw } from './family.js';
@@ -67,5 +68,9 @@ export const poisson: FamilyDefinition = {
     reward: (mean) => new Poisson(mean as number),
     divergence: (from, to) => deviance(from, to),
     variance: (mean) => mean,
+    posterior(random, { means, counts }, draws) {
+      for (let arm = 0; arm < draws.length; arm++)
+        draws[arm] = gamma(random, 1 + counts[arm] * means[arm]) / counts[arm];
+    },
   }),
 };

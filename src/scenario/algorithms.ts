@@ -1,111 +1,175 @@
-import type { AlgorithmSpec, AnyAlgorithm } from '../algorithms/algorithm.js';
+import { parse } from 'node:path';
+import {
+  type AlgorithmSpec,
+  type AnyAlgorithm,
+  isCombination,
+  isEqualAllocation,
+  type Module,
+  type Role,
+} from '../algorithms/algorithm.js';
+import { assemble } from '../algorithms/assemble.js';
 import { algorithms } from '../algorithms/index.js';
-import { loadModule } from '../algorithms/load.js';
-import { InputError } from '../errors.js';
+import { isAnytime } from '../algorithms/rules/compose.js';
+import { rules } from '../algorithms/rules/index.js';
 import type { Goal } from '../experiment/experiment.js';
-import type { Options } from '../options.js';
-import { checkOptions, optionsOf } from './check.js';
+import { labelOf, optionSets } from './algorithm-options.js';
+import { optionsOf } from './check.js';
 import { choiceRule, spelling } from './fields.js';
 import type { InputFiles } from './input-files.js';
-import { firstRepeat, itemsOf, Mistake, onlyKey, type Path, show, unknownKey } from './mistake.js';
-import { moduleDigest } from './module-digest.js';
+import type { Inspector } from './inspector.js';
+import { firstRepeat, itemsOf, Mistake, onlyKey, type Path, show } from './mistake.js';
 import type { AlgorithmEntry, OneOrMany } from './types.js';
 
 export interface ChosenAlgorithm {
   spec: AlgorithmSpec;
-  algorithm: AnyAlgorithm;
   /** The entry, with its defaults filled in. */
   entry: AlgorithmEntry;
   path: Path;
 }
 
+const PARTS = ['sampling', 'stopping', 'recommend'] as const;
 const COMMON_KEYS = ['name', 'module', 'label', 'sigma'];
-const BUILT_IN_NAMES = algorithms.map(({ name }) => name);
-const MODULE_FILE = /\.[cm]?[jt]s$/;
 
-function builtIn(name: string, goal: Goal, path: Path): { algorithm: AnyAlgorithm; module?: undefined } {
-  const meant = spelling(name, BUILT_IN_NAMES);
-  const algorithm = algorithms.find((known) => known.name === meant);
-  if (algorithm) return { algorithm };
-  const names = algorithms.filter((known) => known.goal === goal).map((known) => known.name);
-  throw new Mistake(path, `is ${show(name)}; it must be ${choiceRule(name, names)}`);
+const isFile = (value: unknown): value is string => typeof value === 'string' && /\.[cm]?[jt]s$/.test(value);
+
+function named(given: string, all: { name: string }[], path: Path, offered = all): string {
+  const names = all.map(({ name }) => name);
+  const name = spelling(given, names) as string;
+  if (names.includes(name)) return name;
+  throw new Mistake(
+    path,
+    `is ${show(given)}; it must be ${choiceRule(
+      given,
+      offered.map(({ name }) => name),
+    )}`,
+  );
 }
 
-async function usersOwn(file: string, files: InputFiles, at: Path) {
-  const refuse = (reason: string) => new Mistake(at, `is ${show(file)}. ${reason}`);
-  if (!MODULE_FILE.test(file)) throw refuse('It must be a .ts, .js or .mjs file.');
-  const path = files.locate(file);
-  const digest = await moduleDigest(path, files, refuse);
-  const algorithm = await loadModule(path).catch((error) => {
-    throw error instanceof InputError ? refuse(error.message) : error;
-  });
-  return { algorithm, module: { path, digest } };
-}
+/** Resolves the entries of one goal. */
+export class AlgorithmChooser {
+  /** What each of the users' files exports, as plain data. */
+  private readonly exported = new Map<string, unknown>();
 
-/** Options reach the workers and the manifest as JSON, which has no NaN and no functions. */
-function checkPlain(value: unknown, path: Path): void {
-  if (typeof value === 'object') {
-    for (const [key, item] of Object.entries(value ?? {})) checkPlain(item, [...path, key]);
-  } else if (typeof value !== 'string' && typeof value !== 'boolean' && !Number.isFinite(value)) {
-    throw new Mistake(path, `is ${show(value)}; it must be a finite number, text, true, false, a list or a mapping.`);
+  constructor(
+    private readonly goal: Goal,
+    private readonly files: InputFiles,
+    private readonly inspector: Inspector,
+  ) {}
+
+  private async usersOwn(file: string, role: Role, at: Path): Promise<Module> {
+    const refuse = (reason: string): Mistake => new Mistake(at, `is ${show(file)}. ${reason}`);
+    if (!isFile(file)) throw refuse('It must be a .ts, .js or .mjs file.');
+    const path = this.files.locate(file);
+    const digest = await (await import('./module-digest.js')).moduleDigest(path, this.files, refuse);
+    const { exported, failure } = await this.inspector.inspect({ path, role });
+    if (failure) throw refuse(failure.message);
+    this.exported.set(path, exported);
+    return { path, digest };
   }
-}
 
-function chooseOptions({ name, options: specs }: AnyAlgorithm, entry: AlgorithmEntry, path: Path): Options {
-  const given = optionsOf(entry, COMMON_KEYS);
-  let options = given;
-  if (entry.module && !specs) checkPlain(given, path);
-  else {
-    const known = Object.keys(specs ?? {});
-    const stray = Object.keys(given).find((key) => !known.includes(key));
-    if (stray)
-      throw new Mistake([...path, stray], unknownKey(stray, [...known, 'label', 'sigma'], `an option of ${name}`));
-    options = checkOptions(specs, given, path);
+  private async partsOf(entry: AlgorithmEntry, path: Path): Promise<AlgorithmSpec['parts']> {
+    const parts: AlgorithmSpec['parts'] = {};
+    const given = { ...entry, stopping: entry.stopping ?? (entry.sampling && this.goal === 'pac' ? 'glr' : undefined) };
+    for (const role of PARTS) {
+      const [part, at] = [given[role], [...path, role]];
+      if (part)
+        parts[role] = isFile(part) ? await this.usersOwn(part, role, at) : named(part, Object.values(rules[role]), at);
+    }
+    if (isFile(entry.threshold))
+      parts.threshold = await this.usersOwn(entry.threshold, 'threshold', [...path, 'threshold']);
+    if (parts.stopping && this.goal === 'regret')
+      throw new Mistake(
+        [...path, 'stopping'],
+        'has no place in regret, where the budget ends a replicate. Remove it, or list the algorithm under pac.',
+      );
+    if (parts.sampling === 'round-robin' && parts.recommend === 'most-pulled') {
+      throw new Mistake(
+        [...path, 'recommend'],
+        'is most-pulled, but round-robin pulls all arms equally. Use highest-mean.',
+      );
+    }
+    return Object.keys(parts).length > 0 ? parts : undefined;
   }
-  const all = entry.sigma === undefined ? options : { ...options, sigma: entry.sigma };
-  return Object.fromEntries(Object.entries(all).sort(([a], [b]) => (a < b ? -1 : 1)));
-}
 
-function defaultLabel({ name, options: specs }: AnyAlgorithm, options: Options): string {
-  const changed = Object.entries(options)
-    .filter(([key, value]) => value !== specs?.[key]?.default)
-    .map(([key, value]) => `${key}=${typeof value === 'string' ? value : JSON.stringify(value)}`);
-  return changed.length ? `${name}(${changed.join(', ')})` : name;
-}
-
-async function choose(
-  item: string | AlgorithmEntry,
-  goal: Goal,
-  files: InputFiles,
-  path: Path,
-): Promise<ChosenAlgorithm> {
-  const entry: AlgorithmEntry =
-    typeof item !== 'string' ? item : MODULE_FILE.test(item) ? { module: item } : { name: item };
-  const key = onlyKey(entry, ['name', 'module'], path);
-  const at = entry === item ? [...path, key] : path;
-  const { algorithm, module } =
-    key === 'name' ? builtIn(entry.name as string, goal, at) : await usersOwn(entry.module as string, files, at);
-  if (algorithm.goal !== goal) {
-    throw new Mistake(
-      at,
-      `is ${show(entry[key])}, whose goal is ${algorithm.goal}, not ${goal}. List it under ${algorithm.goal}.`,
-    );
+  /** The algorithm's name, with those of the rules that were given beside it. */
+  private nameOf(
+    base: string | undefined,
+    { sampling, stopping, recommend, threshold }: NonNullable<AlgorithmSpec['parts']>,
+  ): string {
+    const nameOf = (part?: string | Module): string | undefined =>
+      typeof part === 'object'
+        ? ((this.exported.get(part.path) as { name?: string }).name ?? parse(part.path).name)
+        : part;
+    return [base, nameOf(sampling), nameOf(stopping), nameOf(recommend), nameOf(threshold)].filter(Boolean).join('+');
   }
-  const options = chooseOptions(algorithm, entry, path);
-  const label = entry.label ?? defaultLabel(algorithm, options);
-  const spec = { label, name: algorithm.name, options, ...(module && { module }) };
-  return { spec, algorithm, entry: { [key]: entry[key], label, ...options }, path };
-}
 
-export async function chooseAlgorithms(
-  items: OneOrMany<string | AlgorithmEntry>,
-  goal: Goal,
-  files: InputFiles,
-): Promise<ChosenAlgorithm[]> {
-  const chosen: ChosenAlgorithm[] = [];
-  for (const [item, path] of itemsOf(items, [goal, 'algorithms'])) chosen.push(await choose(item, goal, files, path));
-  const repeat = chosen[firstRepeat(chosen.map(({ spec }) => spec.label))];
-  if (repeat)
-    throw new Mistake(repeat.path, `is a second ${show(repeat.spec.label)}. Remove it, or give it its own label.`);
-  return chosen;
+  private async choose(item: string | AlgorithmEntry, path: Path): Promise<ChosenAlgorithm[]> {
+    const { goal } = this;
+    const entry: AlgorithmEntry = typeof item !== 'string' ? item : isFile(item) ? { module: item } : { name: item };
+    const key = onlyKey(entry, entry.module ? ['name', 'module'] : ['name', 'module', 'sampling'], path);
+    const at = entry === item ? [...path, key] : path;
+    const module = entry.module ? await this.usersOwn(entry.module, 'module', at) : undefined;
+    const base =
+      entry.name &&
+      named(
+        entry.name,
+        algorithms,
+        at,
+        algorithms.filter((known) => known.goal === goal),
+      );
+    const whole = key === 'sampling' ? undefined : assemble({ name: base ?? '', module }, this.exported);
+    if (whole && whole.goal !== goal)
+      throw new Mistake(
+        at,
+        `is ${show(entry[key])}, whose goal is ${whole.goal}, not ${goal}. List it under ${whole.goal}.`,
+      );
+    // Beside a module, every other key is an option of its own.
+    const parts = module ? undefined : await this.partsOf(entry, path);
+    const [role] = Object.keys(parts ?? {});
+    if (role && whole && !isCombination(whole))
+      throw new Mistake([...path, role], `cannot go with ${whole.name}, which is not made of rules. Remove it.`);
+
+    const name = whole?.name ?? this.nameOf(undefined, parts ?? {});
+    const algorithm: AnyAlgorithm = {
+      ...assemble({ name, module, parts }, this.exported),
+      name: this.nameOf(whole?.name, parts ?? {}),
+    };
+    if (parts?.threshold && !algorithm.options?.threshold)
+      throw new Mistake([...path, 'threshold'], `has no effect on ${name}, which takes no threshold. Remove it.`);
+    const given = optionsOf(entry, [...COMMON_KEYS, ...Object.keys(parts ?? {})]);
+    const isUsers = !!module || Object.values(parts ?? {}).some((part) => typeof part === 'object');
+    const about =
+      whole && !parts
+        ? whole.about
+        : isCombination(algorithm)
+          ? [algorithm.sampling, algorithm.stopping].flatMap((rule) => rule?.about ?? []).join('. ')
+          : undefined;
+    const traits = {
+      ...(isCombination(algorithm) && isAnytime(algorithm) && { anytime: true }),
+      ...(isEqualAllocation(algorithm) && { equal: true }),
+    };
+    return optionSets(algorithm, given, entry.sigma, isUsers, path).map((options) => {
+      const label = labelOf(algorithm, options, given, entry.label);
+      const spec = {
+        label,
+        name,
+        options,
+        ...(about && { about }),
+        ...(module && { module }),
+        ...(parts && { parts }),
+        ...traits,
+      };
+      return { spec, entry: { ...options, ...optionsOf(entry, Object.keys(given)), label }, path };
+    });
+  }
+
+  async chooseAll(items: OneOrMany<string | AlgorithmEntry>): Promise<ChosenAlgorithm[]> {
+    const chosen: ChosenAlgorithm[][] = [];
+    for (const [item, path] of itemsOf(items, [this.goal, 'algorithms'])) chosen.push(await this.choose(item, path));
+    const all = chosen.flat();
+    const repeat = all[firstRepeat(all.map(({ spec }) => spec.label))];
+    if (repeat)
+      throw new Mistake(repeat.path, `is a second ${show(repeat.spec.label)}. Remove it, or give it its own label.`);
+    return all;
+  }
 }

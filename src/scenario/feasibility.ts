@@ -1,7 +1,11 @@
+import { builtIn, isUsersOwn } from '../algorithms/assemble.js';
+import { RunError } from '../errors.js';
 import { describeRow, type Experiment, instanceCount, type Row, rowAt, rowCount } from '../experiment/experiment.js';
 import { refusal } from '../experiment/feasible.js';
 import { total } from '../math/logs.js';
+import type { Findings } from '../plan/task.js';
 import type { ChosenAlgorithm } from './algorithms.js';
+import type { Inspector } from './inspector.js';
 import { LIMITS, showLimit } from './limits.js';
 import { Mistake, type Path } from './mistake.js';
 import type { ResolvedEntry } from './sources.js';
@@ -43,19 +47,31 @@ function placeOfBudget({ budget, budgetPerArm }: Row, { regret, instances }: Che
   return placeInSweep(regret?.[key], budgetPerArm ?? budget, ['regret', key]);
 }
 
-/** Refuses the first row that cannot run, at the key that is to blame. */
-export function checkRows(
+function firstRefusal(experiment: Experiment): Findings['refused'] {
+  for (let index = 0, rows = rowCount(experiment); index < rows; index++) {
+    const row = rowAt(experiment, index);
+    const algorithm = builtIn(row.algorithm);
+    const refused = algorithm && refusal(row, algorithm);
+    if (refused) return { ...refused, index };
+  }
+}
+
+/** Refuses the first row that cannot run, at the key that is to blame. Users' algorithms are also tried out. */
+export async function checkRows(
   experiment: Experiment,
   scenario: CheckedScenario,
   chosen: ChosenAlgorithm[],
   entries: ResolvedEntry[],
-): void {
-  const bySpec = new Map(chosen.map((choice) => [choice.spec, choice]));
-  for (let index = 0, rows = rowCount(experiment); index < rows; index++) {
-    const row = rowAt(experiment, index);
-    const { algorithm, path } = bySpec.get(row.algorithm) as ChosenAlgorithm;
-    const refused = refusal(row, algorithm);
-    if (!refused) continue;
+  inspector: Inspector,
+): Promise<void> {
+  let found: Findings = { refused: firstRefusal(experiment) };
+  if (!found.refused && chosen.some(({ spec }) => isUsersOwn(spec))) found = await inspector.inspect({ experiment });
+  const { refused, failure, plays } = found;
+  if (failure) throw new RunError(failure.message, failure.replay);
+  if (plays) experiment.plays = plays;
+  if (refused) {
+    const row = rowAt(experiment, refused.index);
+    const { path } = chosen.find(({ spec }) => spec === row.algorithm) as ChosenAlgorithm;
     const entry = entries.findIndex(({ sources }) => sources.includes(row.source));
     const instance = ['instances', entry];
     const places: Record<typeof refused.about, Path> = {

@@ -106,8 +106,14 @@ export const sweep = <const Word extends string = never>(value: Field<number>, w
     word && `It may also be ${word}.`,
   );
 
-function optionField({ about, choices, integer, default: value }: OptionSpec): Field {
-  const field: Field = choices ? choice(choices) : integer ? whole(1) : positive;
+function optionField({ about, choices, integer, above, below, default: value }: OptionSpec): Field {
+  const checks = [
+    ...(integer ? [z.refine<number>(Number.isInteger, 'a whole number.'), z.meta({ type: 'integer' })] : []),
+    ...(above === undefined ? [] : [z.gt(above, `above ${above}.`)]),
+    ...(below === undefined ? [] : [z.lt(below, `below ${below}.`)]),
+  ];
+  const byType: Record<string, Field> = { boolean: flag, string: text };
+  const field: Field = choices ? choice(choices) : (byType[typeof value] ?? number(...checks));
   return value === undefined ? optional(field, about) : defaulted(field, value, about);
 }
 

@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import { InputError } from '../errors.js';
 import { InputFiles, withUnixLineEnds } from './input-files.js';
+import type { InspectorOptions } from './inspector.js';
 import { parsePlainJson } from './json.js';
 import { LIMITS } from './limits.js';
 import { keyPath, type Place } from './mistake.js';
@@ -8,7 +9,10 @@ import { type Resolved, resolveScenario } from './resolve.js';
 import type { ScenarioDocument } from './yaml.js';
 
 /** Reads and checks a YAML or JSON scenario file. */
-export async function loadScenario(path: string, { seed }: { seed?: string } = {}): Promise<Resolved> {
+export async function loadScenario(
+  path: string,
+  { seed, ...options }: InspectorOptions & { seed?: string } = {},
+): Promise<Resolved> {
   const files = new InputFiles('.');
   const text = withUnixLineEnds((await files.read(path, LIMITS.scenarioBytes, (why) => new InputError(why))).text);
   if (text.includes('\0')) throw new InputError(`${path} is not UTF-8 text. Save it as plain text in UTF-8.`);
@@ -19,6 +23,10 @@ export async function loadScenario(path: string, { seed }: { seed?: string } = {
   const overridden = seed !== undefined && value?.constructor === Object;
   const place: Place = async (keys) =>
     overridden && keys[0] === 'seed' ? '--seed' : `${path}:${(await document()).lineOf(keys)}: ${keyPath(keys)}`;
-  const resolved = await resolveScenario(overridden ? { ...value, seed } : value, { directory: dirname(path), place });
+  const resolved = await resolveScenario(overridden ? { ...value, seed } : value, {
+    ...options,
+    directory: dirname(path),
+    place,
+  });
   return { ...resolved, inputs: [...files.inputs, ...resolved.inputs] };
 }

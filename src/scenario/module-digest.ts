@@ -1,41 +1,40 @@
 import { realpathSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { type InputFiles, sha256 } from './input-files.js';
 
-// It also matches in comments and strings. A file too many only costs a rerun; one too few would reuse stale work.
-const LOCAL_IMPORT =
-  /\b(?:from|import|require)(?:\s|\(|\/\*[^*]*\*\/|\/\/[^\n]*\n)*(['"`])(\.{1,2}|\.{0,2}\/[^'"`\n]*)\1/g;
+// These also match in comments and strings. A file too many only costs a rerun; one too few would reuse stale work.
+const IMPORT = /\b(?:from|import|require)(?:\s|\(|\/\*[^*]*\*\/|\/\/[^\n]*\n)*(['"`])([^'"`\n]+)\1/g;
+const FILE_READ = /\breadFile(?:Sync)?\([^'"`;]*(['"`])([^'"`\n]+)\1/g;
+const VARIABLE = /\bprocess\.env(?:\.|\[['"`])(\w+)/g;
 
-const EXTENSIONS = ['.ts', '.js', '.mts', '.mjs', '.cts', '.cjs', '.tsx', '.jsx', '.json'];
+const isFile = (path: string): boolean => !!statSync(path, { throwIfNoEntry: false })?.isFile();
 
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
-/** Every file that an import of `target` could mean. */
-function candidates(target: string): string[] {
-  const extended = EXTENSIONS.flatMap((extension) => [target + extension, join(target, `index${extension}`)]);
-  return [target, target.replace(/\.([cm]?)js(x?)$/, '.$1ts$2'), ...extended].filter(isFile);
-}
-
-/** A hash of a module and, transitively, its local imports. It takes in no path, so the folder may move. */
+/** A hash of a module, all that it imports, and the files and variables that it names. The folder may move. */
 export async function moduleDigest(
   path: string,
   files: InputFiles,
   refuse: (reason: string) => Error,
 ): Promise<string> {
-  const hashes: string[] = [];
+  const { createJiti } = await import('jiti');
+  const resolver = createJiti(import.meta.url, { fsCache: false });
+  const hashes: unknown[] = [];
   const found = new Set([isFile(path) ? realpathSync(path) : path]);
   for (const file of found) {
     const { text, hash } = await files.read(file, Infinity, refuse);
     hashes.push(hash);
-    for (const [, , specifier] of text.matchAll(LOCAL_IMPORT)) {
-      for (const candidate of candidates(resolve(dirname(file), specifier))) found.add(realpathSync(candidate));
+    if (!/\.[cm]?[jt]sx?$/.test(file)) continue;
+    for (const [, , name] of text.matchAll(IMPORT)) {
+      const url = /^bestarm\b/.test(name)
+        ? ''
+        : resolver.esmResolve(name, { parentURL: pathToFileURL(file), try: true });
+      if (url?.startsWith('file:') && isFile(fileURLToPath(url))) found.add(realpathSync(fileURLToPath(url)));
     }
+    if (file.includes('node_modules')) continue;
+    for (const [, , name] of text.matchAll(FILE_READ)) {
+      for (const read of [resolve(dirname(file), name), resolve(name)].filter(isFile)) found.add(realpathSync(read));
+    }
+    for (const [, name] of text.matchAll(VARIABLE)) hashes.push(process.env[name]);
   }
-  return sha256(hashes.join());
+  return sha256(JSON.stringify(hashes));
 }

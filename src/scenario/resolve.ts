@@ -1,9 +1,10 @@
 import { InputError } from '../errors.js';
 import type { Experiment } from '../experiment/experiment.js';
-import { chooseAlgorithms } from './algorithms.js';
+import { AlgorithmChooser } from './algorithms.js';
 import { check } from './check.js';
 import { checkLineCount, checkRowCount, checkRows } from './feasibility.js';
 import { type Input, InputFiles } from './input-files.js';
+import { Inspector, type InspectorOptions } from './inspector.js';
 import { firstRepeat, keyPath, Mistake, onlyKey, type Place, show } from './mistake.js';
 import { parseNumber } from './numeric-text.js';
 import { schema } from './schema.js';
@@ -29,7 +30,12 @@ function canonicalSeed(seed: string): string {
 }
 
 function sizingOf({ replicates, precision, max_replicates: maxReplicates }: CheckedScenario): Experiment['sizing'] {
-  if (replicates === undefined) return { precision: precision ?? 0.02, ...(maxReplicates && { maxReplicates }) };
+  if (replicates === undefined)
+    return {
+      precision: precision ?? 0.02,
+      learnedPrecision: precision ?? 0.1,
+      ...(maxReplicates && { maxReplicates }),
+    };
   onlyKey({ replicates, precision, max_replicates: maxReplicates }, ['replicates', 'precision', 'max_replicates'], []);
   return { replicates };
 }
@@ -55,7 +61,7 @@ function sharedBudgets({ instances, regret }: CheckedScenario): { budgets: numbe
   return { budgets: sweepCounts(regret[key] ?? [], ['regret', key]), perArm: key === 'budgets_per_arm' };
 }
 
-async function resolveChecked(scenario: CheckedScenario, files: InputFiles): Promise<Resolved> {
+async function resolveChecked(scenario: CheckedScenario, files: InputFiles, inspector: Inspector): Promise<Resolved> {
   const { regret, pac, method, exact, figures, per_instance: perInstance } = scenario;
   if (!regret && !pac)
     throw new Mistake([], 'needs regret, pac or both. For a start, add regret: { budgets: [100, 1000] }.');
@@ -65,8 +71,8 @@ async function resolveChecked(scenario: CheckedScenario, files: InputFiles): Pro
 
   const entries = await resolveEntries(scenario, files);
   const chosen = {
-    regret: await chooseAlgorithms(regret?.algorithms ?? [], 'regret', files),
-    pac: await chooseAlgorithms(pac?.algorithms ?? [], 'pac', files),
+    regret: await new AlgorithmChooser('regret', files, inspector).chooseAll(regret?.algorithms ?? []),
+    pac: await new AlgorithmChooser('pac', files, inspector).chooseAll(pac?.algorithms ?? []),
   };
   const seed = canonicalSeed(String(scenario.seed));
   const sources = entries.flatMap((entry) => entry.sources);
@@ -93,18 +99,21 @@ async function resolveChecked(scenario: CheckedScenario, files: InputFiles): Pro
     filled.pac = { ...pac, algorithms: chosen.pac.map(({ entry }) => entry) };
   }
   checkLineCount(experiment);
-  checkRows(experiment, filled, [...chosen.regret, ...chosen.pac], entries);
+  await checkRows(experiment, filled, [...chosen.regret, ...chosen.pac], entries, inspector);
   return { experiment, scenario: filled, figures, inputs: files.inputs, notes: [...files.notes] };
 }
 
 /** Checks a scenario and reads its files, which are relative to `directory`. `place` names a key in messages. */
 export async function resolveScenario(
   scenario: unknown,
-  { directory = '.', place = keyPath }: { directory?: string; place?: Place } = {},
+  { directory = '.', place = keyPath, ...options }: InspectorOptions & { directory?: string; place?: Place } = {},
 ): Promise<Resolved> {
+  const inspector = new Inspector(options);
   try {
-    return await resolveChecked(check(schema, scenario, []), new InputFiles(directory));
+    return await resolveChecked(check(schema, scenario, []), new InputFiles(directory), inspector);
   } catch (error) {
     throw error instanceof Mistake ? new InputError(`${await place(error.path)} ${error.complaint}`) : error;
+  } finally {
+    await inspector.close();
   }
 }

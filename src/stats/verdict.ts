@@ -2,7 +2,7 @@ import { bernoulliDivergence } from '../math/divergence.js';
 import { clamp, square } from '../math/logs.js';
 import type { Sample } from './interval.js';
 
-export type Verdict = 'holds' | 'violated' | 'inconclusive' | 'vacuous' | 'not-applicable';
+export type Verdict = 'holds' | 'supported' | 'violated' | 'inconclusive' | 'vacuous' | 'not-applicable';
 
 const ERROR_LEVEL = 1e-9;
 

@@ -3,7 +3,7 @@ import { crc32 } from 'node:zlib';
 import { InputError } from '../errors.js';
 
 // A ledger file is a header line, then a line for each record: checksum, key, value. See docs/architecture.md.
-export const FORMAT = 1;
+export const FORMAT = 2;
 const HEADER = `bestarm ledger ${FORMAT}\n`;
 const NEWLINE = 10;
 
@@ -36,6 +36,8 @@ export class LedgerFile {
   private checkHeader(): string {
     const start = readAt(this.open(), { offset: 0, length: HEADER.length });
     if (HEADER.startsWith(start)) return start;
+    // The formats frame their records alike, and no key of one is a key of the other.
+    if (start === 'bestarm ledger 1\n') return HEADER;
     const fault = start.startsWith('bestarm ledger ')
       ? 'was written by a later bestarm. Upgrade'
       : 'is not a bestarm ledger. Move it';

@@ -15,7 +15,8 @@ export class Ledger {
   private readonly stored = new Map<string, Stored>();
   /** Pieces not yet written. Most are soon merged into a larger one, and so never need to be. */
   private readonly held = new Map<string, string>();
-  private readonly begun = new Set<string>();
+  /** The ids of the pieces that earlier runs left, by key. */
+  private readonly parts = new Map<string, string[]>();
   private readonly opened = performance.now();
   private lastCheckpoint = this.opened;
   private lastRead: LedgerFile | undefined;
@@ -41,13 +42,16 @@ export class Ledger {
     for (const [name, { file, time }] of this.stored) {
       const [key, id] = name.split(' ');
       if (time < (validFrom.get(file) ?? 0)) this.stored.delete(name);
-      else if (!id.startsWith('row')) this.begun.add(key);
+      else if (!id.startsWith('row')) this.parts.get(key)?.push(id) ?? this.parts.set(key, [id]);
     }
   }
 
-  /** Whether an earlier run left parts of this row. */
-  hasBegun(key: string): boolean {
-    return this.begun.has(key);
+  partsOf(key: string): string[] {
+    return this.parts.get(key) ?? [];
+  }
+
+  has(key: string, id: string): boolean {
+    return this.stored.has(`${key} ${id}`) || this.held.has(`${key} ${id}`);
   }
 
   get(key: string, id: string): string | undefined {

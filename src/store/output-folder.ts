@@ -36,7 +36,7 @@ export class OutputFolder {
       throw new InputError(`Cannot use ${path} as the output folder (${error.code}). Choose another with --out.`);
     });
     const present = names.filter((name) => folder.has(name));
-    const known = new Set((await folder.register()).map((line) => line.slice(65)));
+    const known = await folder.listed();
     const foreign = present.find((name) => !known.has(name));
     if (!foreign) return folder;
     throw new InputError(
@@ -47,6 +47,10 @@ export class OutputFolder {
   /** Read anew each time, since another run may have written between the claim and the lock. */
   private async register(): Promise<string[]> {
     return (await readFile(join(this.path, REGISTER), 'utf8').catch(() => '')).split('\n');
+  }
+
+  private async listed(): Promise<Set<string>> {
+    return new Set((await this.register()).map((line) => line.slice(65)));
   }
 
   private has(name: string): boolean {
@@ -76,10 +80,11 @@ export class OutputFolder {
     return tagged(n);
   }
 
-  /** Keeps those of the files that exist as NAME.TAG.EXT, or else NAME.TAG-2.EXT and so on. Returns the new names. */
+  /** Keeps those of our files that exist as NAME.TAG.EXT, or else NAME.TAG-2.EXT and so on. Returns the new names. */
   async setAside(names: string[], tag: string): Promise<string[]> {
     const numbered = (n: number): string => (n === 1 ? tag : `${tag}-${n}`);
-    return names.flatMap((name) => (this.has(name) ? [this.moveAside(name, numbered)] : []));
+    const listed = await this.listed();
+    return names.flatMap((name) => (listed.has(name) && this.has(name) ? [this.moveAside(name, numbered)] : []));
   }
 
   /** Removes the drafts of these files that runs left when they were killed, or lost their lock. */

@@ -12,7 +12,9 @@ export const exploreThenCommit: EqualAllocation<Options> = {
   name: 'explore-then-commit',
   goal: 'regret',
   about: 'Pull each arm m times, then stay with the highest mean',
-  options: { m: { about: 'the pulls of each arm before committing; ⌈⌊T/k⌋^(2/3)⌉ unless given', integer: true } },
+  options: {
+    m: { about: 'the pulls of each arm before committing; ⌈⌊T/k⌋^(2/3)⌉ unless given', integer: true, above: 0 },
+  },
   refuse: (setting, options) => needsBudget(setting, setting.arms * pullsPerArm(setting, options)),
   pullsPerArm,
   commits: true,

@@ -1,6 +1,7 @@
 import { type Algorithm, hardness, needsBudget, Survivors } from '../toolkit/index.js';
 
-function logBar(arms: number): number {
+/** ½ + Σ₂ᵏ 1/i */
+export function logBar(arms: number): number {
   let sum = 0.5;
   for (let i = 2; i <= arms; i++) sum += 1 / i;
   return sum;
@@ -12,7 +13,8 @@ export const successiveRejects: Algorithm = {
   goal: 'regret',
   about: 'Successive Rejects: drop the lowest mean in each of k − 1 phases',
   refuse: (setting) => needsBudget(setting, setting.arms + 1),
-  cost: () => 20,
+  cost: () => 8,
+  batches: (arms) => (arms * (arms + 1)) / 2,
 
   prepare({ arms, budget }) {
     const spread = (budget - arms) / logBar(arms);

@@ -1,4 +1,7 @@
-import { type Algorithm, argmax, History, hardness, leaderboard, type Problem } from '../toolkit/index.js';
+import { compose } from '../rules/compose.js';
+import { highestIndex } from '../rules/sampling/highest-index.js';
+import { hardness, type Problem, rules, type SamplingRule } from '../toolkit/index.js';
+import { rankingCost } from '../toolkit/leaderboard.js';
 
 interface Options {
   a?: number;
@@ -11,41 +14,38 @@ const largestProved = (problem: Problem): number =>
 const exploration = (problem: Problem, { a, c }: Options): number =>
   a ?? (c === undefined ? largestProved(problem) : (c * problem.budget) / hardness(problem).h1);
 
-/** Audibert, Bubeck and Munos (2010), Figure 2 and Theorem 1. */
-export const ucbE: Algorithm<Options> = {
+const sampling: SamplingRule<Options> = {
   name: 'ucb-e',
-  goal: 'regret',
-  about: 'UCB-E: pull the highest mean + 2σ√(a/N), and recommend the highest mean',
   options: {
-    a: { about: 'the exploration parameter; unless given, the largest that the theorem covers, from the true H1' },
-    c: { about: 'sets a = cT/H1 from the true H1, as in the paper’s experiments' },
+    a: {
+      about: 'the exploration parameter; unless given, the largest that the theorem covers, from the true H1',
+      above: 0,
+    },
+    c: { about: 'sets a = cT/H1 from the true H1, as in the paper’s experiments', above: 0 },
   },
   needsSigma: true,
+  anytime: false,
   refuse: (_, { a, c }) => (a !== undefined && c !== undefined ? 'a and c set the same thing; give one' : undefined),
   tune: (problem, options) => ({ a: exploration(problem, options) }),
-  cost: (arms) => 40 + Math.min(arms, 100),
+  cost: rankingCost,
 
-  prepare({ arms, budget, sigma }, { a }) {
-    const history = new History(arms);
+  prepare(history, { sigma }, { a }) {
     const { means, counts } = history;
-    const indices = leaderboard(arms);
     const scale = 2 * sigma * Math.sqrt(a as number);
-    const rank = (arm: number): void => indices.set(arm, means[arm] + scale / Math.sqrt(counts[arm]));
-    return (bandit, random) => {
-      history.start(bandit);
-      for (let arm = 0; arm < arms; arm++) rank(arm);
-      while (history.time < budget) {
-        const arm = indices.best(random);
-        history.pull(bandit, arm);
-        rank(arm);
-      }
-      return argmax(means, random);
-    };
+    return highestIndex(history, (arm) => means[arm] + scale / Math.sqrt(counts[arm]));
   },
+};
+
+/** Audibert, Bubeck and Munos (2010), Figure 2 and Theorem 1. */
+export const ucbE = compose({
+  name: 'ucb-e',
+  about: 'UCB-E: pull the highest mean + 2σ√(a/N), and recommend the highest mean',
+  sampling,
+  recommend: rules.recommend.highestMean,
 
   logBound(problem, options) {
     const a = exploration(problem, options);
     if (a > largestProved(problem)) return undefined;
     return hardness(problem).logRegret(Math.log(2 * problem.budget * problem.arms) - (2 * a) / 25);
   },
-};
+});

@@ -1,14 +1,7 @@
-import {
-  type Algorithm,
-  argmax,
-  History,
-  hasProvedThreshold,
-  heuristicThreshold,
-  pairwiseThreshold,
-  square,
-  type ThresholdOptions,
-  threshold,
-} from '../toolkit/index.js';
+import { compose } from '../rules/compose.js';
+import { glr } from '../rules/stopping/glr.js';
+import { argmax, Costs, type SamplingRule } from '../toolkit/index.js';
+import { assumingGaussian } from '../toolkit/model.js';
 
 /** Of a leader and a challenger: the pulls due to the challenger, (1 − β)·P in the paper, and those it got. */
 interface Duel {
@@ -16,44 +9,41 @@ interface Duel {
   pulls: number;
 }
 
-/** EB-TC_ε of Jourdan, Degenne and Kaufmann (2023), with their IDS proportions. */
-export const ebTc: Algorithm<ThresholdOptions> = {
+const sampling: SamplingRule = {
   name: 'eb-tc',
-  goal: 'pac',
-  about: 'EB-TC: a top-two rule that pulls the empirical best or its cheapest challenger',
-  options: { threshold },
-  needsSigma: true,
-  proved: hasProvedThreshold,
-  cost: (arms) => 60 + 4 * arms,
+  options: { slack: { about: 'the ε of the sampling rule; unless given, ε or, at ε = 0, σ/10', above: 0 } },
+  cost: (arms) => 30 + 3 * arms,
 
-  prepare({ arms, epsilon, delta, sigma }, options) {
-    const proved = options.threshold === 'proved';
-    const history = new History(arms);
-    const { means, counts } = history;
-    /** −(σ·W(leader, j))² */
+  prepare(history, setting, { slack = setting.epsilon || setting.sigma / 10 }) {
+    const { arms } = setting;
+    const { counts } = history;
+    const costs = new Costs(history, setting, slack);
     const closeness = new Float64Array(arms);
     const duels = new Map<number, Duel>();
-    return (bandit, random) => {
-      history.start(bandit);
-      duels.clear();
-      for (;;) {
-        const leader = argmax(means, random);
-        const [reach, count] = [means[leader] + epsilon, counts[leader]];
-        for (let j = 0; j < arms; j++)
-          closeness[j] = (-square(reach - means[j]) * count * counts[j]) / (count + counts[j]);
-        closeness[leader] = -Infinity;
-        const challenger = argmax(closeness, random);
-        const c = proved ? pairwiseThreshold(history.time, arms, delta) : heuristicThreshold(history.time, delta);
-        if (-closeness[challenger] >= 2 * c * square(sigma)) return leader;
+    return (random) => {
+      if (history.time === arms) duels.clear();
+      const leader = history.leader(random);
+      for (let arm = 0; arm < arms; arm++) closeness[arm] = -costs.between(leader, arm);
+      closeness[leader] = -Infinity;
+      const challenger = argmax(closeness, random);
 
-        const pair = leader * arms + challenger;
-        if (!duels.has(pair)) duels.set(pair, { due: 0, pulls: 0 });
-        const duel = duels.get(pair) as Duel;
-        duel.due += count / (count + counts[challenger]);
-        const challenges = duel.pulls <= duel.due;
-        duel.pulls += +challenges;
-        history.pull(bandit, challenges ? challenger : leader);
-      }
+      const pair = leader * arms + challenger;
+      const duel = duels.get(pair) ?? { due: 0, pulls: 0 };
+      if (duel.pulls === 0) duels.set(pair, duel);
+      duel.due += counts[leader] / (counts[leader] + counts[challenger]);
+      if (duel.pulls > duel.due) return leader;
+      duel.pulls++;
+      return challenger;
     };
   },
 };
+
+/** EB-TC_ε of Jourdan, Degenne and Kaufmann (2023), with their IDS proportions. Without a slack it could starve an arm. */
+export const ebTc = compose({
+  name: 'eb-tc',
+  about: 'EB-TC: a top-two rule that pulls the empirical best or its cheapest challenger',
+  sampling,
+  stopping: glr,
+  needsSigma: true,
+  view: assumingGaussian,
+});

@@ -1,43 +1,62 @@
-import { type Algorithm, History, leaderboard, square, type ThresholdOptions, threshold } from '../toolkit/index.js';
+import { compose } from '../rules/compose.js';
+import { highestIndex } from '../rules/sampling/highest-index.js';
+import {
+  type AnyOptions,
+  type SamplingRule,
+  type Setting,
+  type StoppingRule,
+  square,
+  Tabled,
+  threshold,
+} from '../toolkit/index.js';
+import { rankingCost } from '../toolkit/leaderboard.js';
 
-function parameters(arms: number, delta: number, options: ThresholdOptions): Record<string, number> {
-  if (options.threshold === 'heuristic') return { g: 0, beta: 0.5, lambda: 1 + 10 / arms, w: delta / 5 };
+function parameters({ arms, delta }: Setting, options: AnyOptions): Record<string, number> {
+  if (options.threshold === 'heuristic') return { g: 0, beta: 0.5, lambda: 1 + 10 / arms, logW: Math.log(delta / 5) };
   const g = 0.01;
   const c = ((2 + g) / g) * Math.exp(-(1 + g) * Math.log(Math.log1p(g)));
-  return { g, beta: 1, lambda: 9, w: square(delta / (Math.sqrt(1 + delta) + 1)) / (4 * c) };
+  return { g, beta: 1, lambda: 9, logW: 2 * Math.log(delta) - Math.log(4 * c * square(Math.sqrt(1 + delta) + 1)) };
 }
+
+const sampling: SamplingRule = {
+  name: 'lil-ucb',
+  options: { threshold },
+  needsSigma: true,
+  anytime: false,
+  refuse: (_, options) =>
+    typeof options.threshold === 'function' ? 'lil-ucb has no threshold β to replace; use heuristic' : undefined,
+  cost: rankingCost,
+
+  prepare(history, setting, options) {
+    const { g, beta, logW } = parameters(setting, options);
+    const scale = (1 + beta) * (1 + Math.sqrt(g)) * setting.sigma * Math.sqrt(2 * (1 + g));
+    const radius = new Tabled((count) => {
+      const iterated = Math.log(Math.log((1 + g) * count)) - logW;
+      return iterated >= 0 ? scale * Math.sqrt(iterated / count) : Infinity;
+    });
+    return highestIndex(history, (arm) => history.means[arm] + radius.at(history.counts[arm]));
+  },
+};
+
+const stopping: StoppingRule = {
+  name: 'majority',
+  cost: () => 2,
+  prepare(history, setting, options) {
+    const { lambda } = parameters(setting, options);
+    return () => {
+      const count = history.counts[history.last];
+      return count >= 1 + lambda * (history.time - count) ? history.last : -1;
+    };
+  },
+};
 
 /**
  * Jamieson, Malloy, Nowak and Bubeck (2014). The default is the paper's setting for its theory. Its λ = 9 is the limit
  * of what the proof asks as δ → 0, so no row is marked as proved.
  */
-export const lilUcb: Algorithm<ThresholdOptions> = {
+export const lilUcb = compose({
   name: 'lil-ucb',
-  goal: 'pac',
   about: 'lil’UCB: pull the highest iterated-logarithm bound, until one arm has most of the pulls',
-  options: { threshold },
-  needsSigma: true,
-  cost: (arms) => 70 + Math.min(arms, 100),
-
-  prepare({ arms, delta, sigma }, options) {
-    const { g, beta, lambda, w } = parameters(arms, delta, options);
-    const scale = (1 + beta) * (1 + Math.sqrt(g)) * sigma * Math.sqrt(2 * (1 + g));
-    const history = new History(arms);
-    const { means, counts } = history;
-    const indices = leaderboard(arms);
-    const rank = (arm: number): void => {
-      const iterated = Math.log(Math.log((1 + g) * counts[arm]) / w);
-      indices.set(arm, iterated >= 0 ? means[arm] + scale * Math.sqrt(iterated / counts[arm]) : Infinity);
-    };
-    return (bandit, random) => {
-      history.start(bandit);
-      for (let arm = 0; arm < arms; arm++) rank(arm);
-      for (;;) {
-        const arm = indices.best(random);
-        history.pull(bandit, arm);
-        if (counts[arm] >= 1 + lambda * (history.time - counts[arm])) return arm;
-        rank(arm);
-      }
-    };
-  },
-};
+  sampling,
+  stopping,
+});

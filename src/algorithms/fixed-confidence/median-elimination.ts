@@ -19,7 +19,8 @@ export const medianElimination: Algorithm = {
   refuse: needsEpsilon,
   mostPullsPerArm: (setting) => schedule(setting).reduce((sum, pulls) => sum + pulls),
   proved: () => true,
-  cost: () => 100,
+  cost: () => 50,
+  batches: (arms) => 2 * arms,
 
   prepare(setting) {
     const phases = schedule(setting);

@@ -15,7 +15,7 @@ export const naive: EqualAllocation = {
   name: 'naive',
   goal: 'pac',
   about: 'Naive: pull each arm ⌈(c/ε²)(2σ)² ln(2k/δ)⌉ times and recommend the highest mean',
-  options: { constant: { about: 'c; the paper has 4', default: 2 } },
+  options: { constant: { about: 'c; the paper has 4', default: 2, above: 0 } },
   needsSigma: true,
   refuse: needsEpsilon,
   pullsPerArm: (setting, { constant }) => naivePulls(setting, constant),

@@ -1,8 +1,10 @@
 import {
   type Algorithm,
+  chosenThreshold,
   hasProvedThreshold,
-  heuristicThreshold,
   Survivors,
+  square,
+  Tabled,
   type ThresholdOptions,
   threshold,
 } from '../toolkit/index.js';
@@ -17,15 +19,17 @@ export const successiveElimination: Algorithm<ThresholdOptions> = {
   proved: hasProvedThreshold,
   cost: (arms) => 12 + 40 / arms,
 
-  prepare({ arms, epsilon, delta, sigma }, options) {
-    const proved = options.threshold === 'proved';
+  prepare(setting, options) {
+    const { arms, epsilon, delta, sigma } = setting;
+    const proved = (pulls: number): number => Math.log(4 * arms * square(pulls / arms)) - Math.log(delta);
+    const beta = chosenThreshold(setting, options, proved);
+    const radii = new Tabled((t) => sigma * Math.sqrt((2 * beta(arms * t)) / t));
     const survivors = new Survivors(arms);
     return (bandit, random) => {
       survivors.reset();
       for (let t = 1; survivors.count > 1; t++) {
         const leading = survivors.pullEach(bandit, 1);
-        const beta = proved ? Math.log((4 * arms * t * t) / delta) : heuristicThreshold(arms * t, delta);
-        const radius = sigma * Math.sqrt((2 * beta) / t);
+        const radius = radii.at(t);
         if (2 * radius <= epsilon) survivors.keepBest(1, random);
         else survivors.keepAbove(leading - 2 * radius * t);
       }

@@ -1,46 +1,97 @@
 import type { Bandit, Chance } from '../algorithm.js';
+import { type Leaderboard, leaderboard, MOST_RANKED } from './leaderboard.js';
+
+const INVERSE_ROOTS = Float64Array.from({ length: 4096 }, (_, n) => 1 / Math.sqrt(n));
+
+/** Breaks every tie for the first arm. */
+const FIRST: Chance = { uniform: () => 0, integer: () => 0, word: () => 0 };
 
 /** What an algorithm has seen of each arm. */
 export class History {
   readonly counts: Float64Array;
+  readonly sums: Float64Array;
   readonly means: Float64Array;
-  private readonly sums: Float64Array;
-  /** The pulls of all arms. */
+  /** 1/√count, to which confidence limits are proportional. */
+  readonly widths: Float64Array;
+  /** The pulls of all arms, and the arm that got the last. */
   time = 0;
+  last = 0;
+  /** The last leader found, and a ceiling on the other means. While it is above that, it still leads. */
+  private top = 0;
+  private ceiling = Infinity;
+  private board: Leaderboard | undefined = undefined;
 
-  constructor(arms: number) {
+  /** `round` is the pulls between two looks of a stopping rule. */
+  constructor(
+    arms: number,
+    readonly round = 1,
+  ) {
     this.counts = new Float64Array(arms);
-    this.means = new Float64Array(arms);
     this.sums = new Float64Array(arms);
+    this.means = new Float64Array(arms);
+    this.widths = new Float64Array(arms);
   }
 
   /** Forgets the last replicate and pulls each arm once. */
   start(bandit: Bandit): void {
-    this.counts.fill(0);
-    this.sums.fill(0);
     this.time = 0;
-    for (let arm = 0; arm < this.counts.length; arm++) this.pull(bandit, arm);
+    this.ceiling = Infinity;
+    for (let arm = 0; arm < this.counts.length; arm++) {
+      this.counts[arm] = this.sums[arm] = 0;
+      this.pull(bandit, arm);
+    }
   }
 
   pull(bandit: Bandit, arm: number): void {
-    this.sums[arm] += bandit.pull(arm, 1);
-    this.means[arm] = this.sums[arm] / ++this.counts[arm];
+    const sum = bandit.pull(arm, 1) + this.sums[arm];
+    const count = this.counts[arm] + 1;
+    const mean = sum / count;
+    this.sums[arm] = sum;
+    this.counts[arm] = count;
+    this.means[arm] = mean;
+    this.widths[arm] = count < 4096 ? INVERSE_ROOTS[count | 0] : 1 / Math.sqrt(count);
     this.time++;
+    this.last = arm;
+    if (mean > this.ceiling && arm !== this.top) this.ceiling = mean;
+    this.board?.set(arm, mean);
+  }
+
+  /** The arm with the highest mean. Ties are broken at random or, without `random`, for the first arm. */
+  leader(random = FIRST): number {
+    return this.means[this.top] > this.ceiling ? this.top : this.findLeader(random);
+  }
+
+  private findLeader(random: Chance): number {
+    const { means } = this;
+    if (means.length > 4 * MOST_RANKED) {
+      if (this.board) return this.board.best(random);
+      this.board = leaderboard(means.length);
+      for (let arm = 0; arm < means.length; arm++) this.board.set(arm, means[arm]);
+      return this.board.best(random);
+    }
+    this.top = argmax(means, random);
+    let ceiling = -Infinity;
+    for (let arm = 0; arm < means.length; arm++) if (means[arm] > ceiling && arm !== this.top) ceiling = means[arm];
+    this.ceiling = ceiling;
+    return this.top;
   }
 }
 
 /** The position of the highest score, ties broken uniformly. */
-export function argmax(scores: Float64Array, random: Chance, count = scores.length): number {
+export function argmax(scores: ArrayLike<number>, random: Chance, count = scores.length): number {
   let top = -Infinity;
   let first = 0;
   let ties = 0;
   for (let i = 0; i < count; i++) {
-    if (scores[i] > top) {
-      top = scores[i];
+    const score = scores[i];
+    if (score < top) continue;
+    if (score > top) {
+      top = score;
       first = i;
       ties = 1;
-    } else if (scores[i] === top) ties++;
+    } else if (score === top) ties++;
+    else throw new Error(`argmax was given ${score} as score ${i}; every score must be a number`);
   }
-  for (let skips = ties > 1 ? random.integer(ties) : 0; skips > 0; skips--) first = scores.indexOf(top, first + 1);
+  for (let skips = ties > 1 ? random.integer(ties) : 0; skips > 0; skips -= +(scores[first] === top)) first++;
   return first;
 }

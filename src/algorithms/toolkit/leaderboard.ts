@@ -10,39 +10,96 @@ export interface Leaderboard {
   best(random: Chance, time?: number): number;
 }
 
-/** For few arms, looking at all of them is quickest. */
-class Scan implements Leaderboard {
-  private readonly lines: Float64Array;
-  private readonly tied: Int32Array;
-  /** An arm that came close last time. Few arms beat it, so a scan that starts from its index rarely branches. */
-  private runnerUp = 0;
+/** The most arms that a Ranking holds: a bit for each in one word. */
+export const MOST_RANKED = 32;
+
+function checkIndex(arm: number, index: number): void {
+  if (Number.isNaN(index)) throw new Error(`the index of arm ${arm} is NaN; every index must be a number`);
+}
+
+/** For few arms: a list sorted by the indices at an earlier time. Only its head can have come out on top since. */
+class Ranking implements Leaderboard {
+  private readonly bases: Float64Array;
+  private readonly slopes: Float64Array;
+  /** The arms and their indices at `sortedAt`, highest first, from position 1. NaN at each end stops a search. */
+  private readonly order: Int32Array;
+  private readonly keys: Float64Array;
+  private sortedAt = 0.5;
+  private steepest = 0.5;
+  /** Looks beyond the head since the last sort. Once they have cost as much as a sort, it is done again. */
+  private wasted = 0;
 
   constructor(arms: number) {
-    this.lines = new Float64Array(2 * arms);
-    this.tied = new Int32Array(arms + 1);
+    this.bases = new Float64Array(arms);
+    this.slopes = new Float64Array(arms);
+    this.order = Int32Array.from({ length: arms + 2 }, (_, position) => position - 1);
+    this.keys = new Float64Array(arms + 2).fill(Number.NaN).fill(0, 1, -1);
   }
 
   set(arm: number, base: number, slope = 0): void {
-    this.lines[2 * arm] = base;
-    this.lines[2 * arm + 1] = slope;
+    const { order, keys } = this;
+    const key = base + slope * this.sortedAt;
+    checkIndex(arm, key);
+    this.bases[arm] = base;
+    this.slopes[arm] = slope;
+    if (slope > this.steepest) this.steepest = slope;
+    let at = 1;
+    while (order[at] !== arm && at < order.length) at++;
+    for (; keys[at + 1] > key; at++) {
+      keys[at] = keys[at + 1];
+      order[at] = order[at + 1];
+    }
+    this.settle(at, arm, key);
+  }
+
+  /** Moves an arm from this position toward the head, as far as its key goes. */
+  private settle(from: number, arm: number, key: number): void {
+    const { order, keys } = this;
+    let at = from;
+    for (; keys[at - 1] < key; at--) {
+      keys[at] = keys[at - 1];
+      order[at] = order[at - 1];
+    }
+    keys[at] = key;
+    order[at] = arm;
+  }
+
+  private sort(time: number): void {
+    const { order, bases, slopes } = this;
+    let steepest = 0;
+    for (let at = 1; at <= bases.length; at++) {
+      const arm = order[at];
+      if (slopes[arm] > steepest) steepest = slopes[arm];
+      this.settle(at, arm, bases[arm] + slopes[arm] * time);
+    }
+    this.sortedAt = time;
+    this.steepest = steepest;
+    this.wasted = 0;
   }
 
   best(random: Chance, time = 0): number {
-    const { lines, tied } = this;
-    let { runnerUp } = this;
-    let top = lines[2 * runnerUp] + lines[2 * runnerUp + 1] * time;
-    let ties = 0;
-    for (let at = 0; at < lines.length; at += 2) {
-      const index = lines[at] + lines[at + 1] * time;
+    if (time < this.sortedAt || this.wasted > 8) this.sort(time);
+    const { order, keys } = this;
+    const arm = order[1];
+    const top = this.bases[arm] + this.slopes[arm] * time;
+    // No index has gained more than this since the sort, rounding included.
+    const gain = this.steepest * (time * (1 + 1e-13) - this.sortedAt) + 1e-13 * Math.abs(top);
+    return keys[2] + gain < top ? arm : this.amongClose(random, time, gain);
+  }
+
+  private amongClose(random: Chance, time: number, gain: number): number {
+    const { order, keys, bases, slopes } = this;
+    let [top, tied, ties] = [-Infinity, 0, 0];
+    for (let at = 1; at <= bases.length && !(keys[at] + gain < top); at++) {
+      const index = bases[order[at]] + slopes[order[at]] * time;
+      if (index !== top && at > 1) this.wasted++;
       if (index < top) continue;
-      runnerUp = tied[0];
-      ties &= +(index > top) - 1;
-      tied[ties++] = at >> 1;
+      tied = (index > top ? 0 : tied) | (1 << order[at]);
+      ties = index > top ? 1 : ties + 1;
       top = index;
     }
-    const pick = ties > 1 ? random.integer(ties) : 0;
-    this.runnerUp = ties > 1 ? tied[+(pick === 0)] : runnerUp;
-    return tied[pick];
+    for (let skips = ties > 1 ? random.integer(ties) : 0; skips > 0; skips--) tied &= tied - 1;
+    return 31 - Math.clz32(tied & -tied);
   }
 }
 
@@ -67,6 +124,7 @@ class Tournament implements Leaderboard {
   }
 
   set(arm: number, base: number, slope = 0): void {
+    checkIndex(arm, base + slope);
     const leaf = this.leaves + arm;
     this.base[leaf] = base;
     this.slope[leaf] = slope;
@@ -107,4 +165,8 @@ class Tournament implements Leaderboard {
   }
 }
 
-export const leaderboard = (arms: number): Leaderboard => (arms <= 64 ? new Scan(arms) : new Tournament(arms));
+export const leaderboard = (arms: number): Leaderboard =>
+  arms <= MOST_RANKED ? new Ranking(arms) : new Tournament(arms);
+
+/** Roughly the nanoseconds of one `set` and one `best`. */
+export const rankingCost = (arms: number): number => (arms <= MOST_RANKED ? 15 + arms : 15 * Math.log2(arms));

@@ -1,4 +1,5 @@
 import { algorithms } from '../../algorithms/index.js';
+import { rules } from '../../algorithms/rules/index.js';
 import type { OptionSpecs } from '../../options.js';
 import { families } from '../../rewards/index.js';
 import { EXIT } from '../exit.js';
@@ -31,6 +32,10 @@ export default function list(): number {
   const lines = [
     ['Algorithms for regret (fixed budget)', ...withGoal('regret')],
     ['Algorithms for pac (fixed confidence)', ...withGoal('pac')],
+    ...Object.entries(rules).map(([role, all]) => [
+      `Rules for ${role}`,
+      ...Object.values(all).flatMap((rule) => describe(rule)),
+    ]),
     ['Any algorithm also takes label, and sigma: the scale that it assumes.'],
     ['Families', ...families.flatMap((family) => describe(family, `offers ${['pulls', ...family.offers].join(', ')}`))],
   ];

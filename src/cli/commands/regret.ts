@@ -1,9 +1,8 @@
 import type { Pool } from '../../coordinator/pool.js';
 import { listIn } from '../flags.js';
-import { type OneInstanceFlags, printOneInstance } from '../one-instance.js';
+import { printOneEntry, type TableFlags } from '../one-instance.js';
+import { exitCodeOf } from '../running.js';
 
-const MAIN = ['T', 'simple_regret', 'ci_low', 'ci_high', 'exact', 'bound', 'verdict'];
-
-export default function regret(flags: OneInstanceFlags & { budgets: string }, pool: Pool): Promise<number> {
-  return printOneInstance(flags, pool, 'regret', { budgets: listIn(flags.budgets) }, MAIN);
+export default async function regret(flags: TableFlags & { means: string }, pool: Pool): Promise<number> {
+  return exitCodeOf(await printOneEntry(flags, pool, 'regret', { means: listIn(flags.means) }), flags.check);
 }

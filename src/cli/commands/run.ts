@@ -1,5 +1,6 @@
 import { commandLine } from '../../cluster/quote.js';
 import type { Pool } from '../../coordinator/pool.js';
+import { replayable } from '../../jobs/job.js';
 import { reuse } from '../../report/summary.js';
 import { type CommonFlags, outOf, shardOf } from '../flags.js';
 import { attended, exitCodeOf, summaryOf } from '../running.js';
@@ -16,7 +17,9 @@ interface Flags extends CommonFlags {
   'dry-run'?: boolean;
 }
 
-export default async function run(flags: Flags, pool: Pool): Promise<number> {
+export default (flags: Flags, pool: Pool): Promise<number> => replayable(flags, () => run(flags, pool));
+
+async function run(flags: Flags, pool: Pool): Promise<number> {
   const shard = flags.shard === undefined ? undefined : shardOf(flags.shard);
   const out = outOf(flags.scenario, flags.out);
   if (flags['dry-run']) {
@@ -28,7 +31,7 @@ export default async function run(flags: Flags, pool: Pool): Promise<number> {
   if (shard) {
     const overview = await attended(flags, advice, async (options) => {
       const { runShard } = await import('../../jobs/shards.js');
-      return runShard(await loadJob(flags), { ...options, ...where, shard });
+      return runShard(await loadJob(flags, options.signal), { ...options, ...where, shard });
     });
     say(flags.quiet, [
       ...reuse(overview),
@@ -38,7 +41,7 @@ export default async function run(flags: Flags, pool: Pool): Promise<number> {
   }
   const published = await attended(flags, advice, async (options) => {
     const { publish } = await import('../../jobs/publish.js');
-    return publish(await loadJob(flags), { ...options, ...where });
+    return publish(await loadJob(flags, options.signal), { ...options, ...where });
   });
   say(flags.quiet, summaryOf(published));
   return exitCodeOf(published.overview, flags.check);

@@ -57,7 +57,7 @@ export default async function submitScenario(flags: Flags): Promise<number> {
   if (!flags['dry-run']) say(flags.quiet, checkQueue(out));
   const submission: Submission = {
     ...settings,
-    job: jobDigest(job.experiment, job.engine),
+    job: jobDigest(job.experiment),
     program: [process.execPath, fileURLToPath(new URL('../main.js', import.meta.url))],
     directory: process.cwd(),
     scenario: resolve(scenarioPath(flags.scenario)),

@@ -1,6 +1,6 @@
 import { InputError } from '../../errors.js';
 import type { Goal } from '../../experiment/experiment.js';
-import { Layout, TEXT_COLUMNS } from '../columns.js';
+import { mainColumns, TEXT_COLUMNS } from '../columns.js';
 import { logColumnOf } from '../estimates.js';
 import type { Line } from '../tables.js';
 import { shorten } from './format.js';
@@ -12,7 +12,7 @@ const WORDS = new Set([...TEXT_COLUMNS, 'gap', 'converged', 'proved', 'measure']
 /** In decades. It allows for a spreadsheet's rounding. */
 const TOLERANCE = 0.05;
 
-export const numericColumns = (goal: Goal): string[] => new Layout(goal).columns.filter((column) => !WORDS.has(column));
+export const numericColumns = (goal: Goal): string[] => mainColumns(goal).filter((column) => !WORDS.has(column));
 
 /** Refuses a table that was damaged or edited so that a figure would misrepresent it. Rows may be left out. */
 export function checkTable(goal: Goal, lines: Line[], file: string, perArm = false): void {

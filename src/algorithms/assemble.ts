@@ -1,0 +1,48 @@
+import { type AlgorithmSpec, type AnyAlgorithm, isCombination, type Module, type Role } from './algorithm.js';
+import { algorithms } from './index.js';
+import { compose, type Recipe } from './rules/compose.js';
+import { rules } from './rules/index.js';
+import type { Rules } from './rules/rule.js';
+
+type Parts = Pick<AlgorithmSpec, 'name' | 'module' | 'parts'>;
+
+/** The users' files that an algorithm is made of. */
+export function modulesOf({ module, parts }: Parts): [Role, Module][] {
+  const all = Object.entries({ module, ...parts }) as [Role, string | Module | undefined][];
+  return all.filter((entry): entry is [Role, Module] => typeof entry[1] === 'object');
+}
+
+export const isUsersOwn = (spec: Parts): boolean => modulesOf(spec).length > 0;
+
+export const ruleNamed = (role: keyof typeof rules, name: string): unknown =>
+  Object.values(rules[role]).find((rule) => rule.name === name);
+
+/** The algorithm that a spec stands for. `modules` has what each of the users' files exports, by its path. */
+export function assemble({ name, module, parts }: Parts, modules = new Map<string, unknown>()): AnyAlgorithm {
+  if (module) return modules.get(module.path) as AnyAlgorithm;
+  const named = algorithms.find((algorithm) => algorithm.name === name) as AnyAlgorithm;
+  if (!parts) return named;
+  const chosen = Object.entries(parts).map(([role, part]) => [
+    role,
+    typeof part === 'string' ? ruleNamed(role as keyof typeof rules, part) : modules.get(part.path),
+  ]);
+  // A name lends all but the rules given beside it. A regret bound is about one sampling rule with one recommendation.
+  const recipe: Recipe = { ...(parts.sampling ? { name } : named), ...(Object.fromEntries(chosen) as Rules) };
+  const theorem = algorithms
+    .filter(isCombination)
+    .find(
+      (known) =>
+        known.sampling === recipe.sampling &&
+        known.recommend === (recipe.recommend ?? rules.recommend.highestMean) &&
+        !recipe.stopping,
+    );
+  return compose({ ...recipe, bound: theorem?.bound, logBound: theorem?.logBound });
+}
+
+const assembled = new WeakMap<Parts, AnyAlgorithm | undefined>();
+
+/** The algorithm, unless some of it is a user's. Users' code runs on worker threads alone. */
+export function builtIn(spec: Parts): AnyAlgorithm | undefined {
+  if (!assembled.has(spec)) assembled.set(spec, isUsersOwn(spec) ? undefined : assemble(spec));
+  return assembled.get(spec);
+}

@@ -1,0 +1,17 @@
+import { highestMean, mostPulled } from './recommendation.js';
+import { klLucb, lucb } from './sampling/lucb.js';
+import { roundRobin } from './sampling/round-robin.js';
+import { thompson } from './sampling/thompson.js';
+import { topTwo } from './sampling/top-two.js';
+import { tracking } from './sampling/tracking.js';
+import { ucb } from './sampling/ucb.js';
+import { ugape } from './sampling/ugape.js';
+import { glr } from './stopping/glr.js';
+import { intervals, klIntervals } from './stopping/intervals.js';
+
+/** The built-in rules that combine freely, by the scenario key that names them. */
+export const rules = {
+  sampling: { roundRobin, ucb, thompson, topTwo, tracking, lucb, klLucb, ugape },
+  stopping: { glr, intervals, klIntervals },
+  recommend: { highestMean, mostPulled },
+};

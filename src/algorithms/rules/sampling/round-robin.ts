@@ -1,0 +1,11 @@
+import type { SamplingRule } from '../rule.js';
+
+export const roundRobin: SamplingRule = {
+  name: 'round-robin',
+  about: 'Pull the arms in turn',
+  cost: () => 2,
+  prepare:
+    (history, { arms }) =>
+    () =>
+      history.last + 1 < arms ? history.last + 1 : 0,
+};

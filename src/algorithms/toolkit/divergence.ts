@@ -1,0 +1,77 @@
+import type { Setting } from '../algorithm.js';
+import type { History } from './history.js';
+
+/** The q above `mean` with d(mean, q) = reach, by Newton's method inside a bracket. */
+export function upperLimit(setting: Setting, mean: number, reach: number, guess = Number.NaN): number {
+  const { divergence, variance, high } = setting;
+  if (mean >= high) return high;
+  let [below, above] = [mean, high];
+  let q = guess > mean && guess < high ? guess : mean + Math.sqrt(2 * reach * variance(mean));
+  for (let step = 0; step < 400; step++) {
+    if (!(q > below && q < above)) q = above < Infinity ? (below + above) / 2 : 2 * below - mean + reach;
+    if (q === below || q === above) break;
+    const miss = divergence(mean, q) - reach;
+    if (miss > 0) above = q;
+    else below = q;
+    const next = q - (miss * variance(q)) / (q - mean);
+    if (Math.abs(miss) < 1e-5 * reach && next < high) return next;
+    q = next;
+  }
+  return q;
+}
+
+/** The q below `mean` with d(mean, q) = reach. */
+export function lowerLimit({ divergence, variance, low }: Setting, mean: number, reach: number): number {
+  const mirrored = { divergence: (p: number, q: number) => divergence(-p, -q), variance: (p: number) => variance(-p) };
+  return -upperLimit({ ...mirrored, high: -low } as Setting, -mean, reach);
+}
+
+/** The likelihood-ratio cost W(h, b) of moving arm h below arm b by ε: inf over x of N_h·d(m_h, x) + N_b·d(m_b, x + ε). */
+export class Costs {
+  /** 1/2σ² for Gaussian arms, whose cost has a closed form, and otherwise 0. */
+  private readonly gaussianScale: number;
+
+  constructor(
+    private readonly history: History,
+    private readonly setting: Setting,
+    private readonly epsilon = setting.epsilon || 0,
+  ) {
+    this.gaussianScale = setting.family === 'gaussian' ? 0.5 / setting.variance(0) : 0;
+  }
+
+  between(h: number, b: number): number {
+    const { means, counts } = this.history;
+    const lead = means[h] + this.epsilon - means[b];
+    if (!(lead > 0)) return 0;
+    if (this.gaussianScale === 0) return this.solve(means[h], counts[h], means[b], counts[b]);
+    return (this.gaussianScale * lead * lead * (counts[h] * counts[b])) / (counts[h] + counts[b]);
+  }
+
+  /** The least variance on the way. Gaussian rewards of that variance would cost at least as much to move. */
+  leastVariance(h: number, b: number): number {
+    if (this.gaussianScale > 0) return 0.5 / this.gaussianScale;
+    const { epsilon } = this;
+    const { variance, low, high } = this.setting;
+    const [from, to] = [this.history.means[b] - epsilon, this.history.means[h] + epsilon];
+    return from > low && to < high ? Math.min(variance(from), variance(to)) : 0;
+  }
+
+  private solve(top: number, topCount: number, mean: number, count: number): number {
+    const { epsilon } = this;
+    const { divergence, variance, low, high } = this.setting;
+    let x = (topCount * top + count * (mean - epsilon)) / (topCount + count);
+    let [below, above] = [Math.max(mean - epsilon, low), Math.min(top, high - epsilon)];
+    if (below > above) return Infinity;
+    // At the least cost, x is the mean of the two targets, each weighted by its count over its variance.
+    for (let step = 0, stride = Infinity; epsilon > 0 && step < 60; step++) {
+      if (!(x > below && x < above)) x = (below + above) / 2;
+      const [first, second] = [topCount * variance(x + epsilon), count * variance(x)];
+      const next = (first * top + second * (mean - epsilon)) / (first + second);
+      if (!(Math.abs(next - x) > 1e-4 * (top + epsilon - mean))) break;
+      if (next > x) below = x;
+      else above = x;
+      [x, stride] = [Math.abs(next - x) < stride / 2 ? next : (below + above) / 2, Math.abs(next - x)];
+    }
+    return topCount * divergence(top, x) + count * divergence(mean, x + epsilon);
+  }
+}

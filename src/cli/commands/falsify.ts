@@ -1,0 +1,29 @@
+import type { Pool } from '../../coordinator/pool.js';
+import { InputError } from '../../errors.js';
+import { EXIT } from '../exit.js';
+import { listIn } from '../flags.js';
+import { printOneEntry, type TableFlags } from '../one-instance.js';
+import { exitCodeOf } from '../running.js';
+
+interface Flags extends TableFlags {
+  arms: string;
+  low?: string;
+  high?: string;
+  maximize?: string;
+}
+
+export default async function falsify(flags: Flags, pool: Pool): Promise<number> {
+  const { arms, low, high, maximize } = flags;
+  const [ofRegret, ofPac] = [
+    ['budgets', 'measure', 'maximize'],
+    ['delta', 'epsilon', 'max-pulls'],
+  ].map((names) => names.find((name) => name in flags));
+  if (ofRegret && ofPac)
+    throw new InputError(`--${ofRegret} is for regret, and --${ofPac} for pac. Remove one of them.`);
+  if (!ofRegret && !ofPac) throw new InputError('Say what to falsify: give --epsilon and --delta, or --budgets.');
+  const overview = await printOneEntry(flags, pool, ofPac ? 'pac' : 'regret', {
+    worst: { arms: listIn(arms), low, high, maximize },
+  });
+  const code = exitCodeOf(overview, flags.check);
+  return overview.findings.violated ? EXIT.violated : code;
+}

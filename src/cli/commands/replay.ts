@@ -1,0 +1,72 @@
+import { Console } from 'node:console';
+import { writeSync } from 'node:fs';
+import { Desk, failureIn } from '../../../workers/desk.js';
+import { replay as play } from '../../../workers/replay.js';
+import { codeOf, RunError } from '../../errors.js';
+import { describeRow, instanceCount, rowAt, rowCount } from '../../experiment/experiment.js';
+import { loadScenario, resolveScenario } from '../../scenario/index.js';
+import { LIMITS } from '../../scenario/limits.js';
+import { EXIT } from '../exit.js';
+import { flowValue, wholeNumber } from '../flags.js';
+import { scenarioPath } from '../scenario-file.js';
+import { say } from '../terminal.js';
+
+interface Flags {
+  scenario: string;
+  row: string;
+  replicate?: string;
+  seed?: string;
+  quiet?: boolean;
+}
+
+/** The replicate never gives way to the event loop, so its lines are written as they come. */
+function print(text: string): void {
+  for (let rest = Buffer.from(text); rest.length > 0; ) {
+    try {
+      rest = rest.subarray(writeSync(1, rest));
+    } catch (error) {
+      if (codeOf(error) === 'EPIPE') process.kill(process.pid, 'SIGKILL');
+      if (codeOf(error) !== 'EAGAIN') throw error;
+    }
+  }
+}
+
+export default async function replay({ scenario, seed, quiet, ...flags }: Flags): Promise<number> {
+  const { experiment } = scenario.startsWith('{')
+    ? await resolveScenario(
+        { ...((await flowValue('the scenario', scenario)) as object), ...(seed && { seed }) },
+        { audit: false },
+      )
+    : await loadScenario(scenarioPath(scenario), { seed, audit: false });
+  const row = rowAt(experiment, wholeNumber('row', flags.row, rowCount(experiment)) - 1);
+  const each = 'replicates' in experiment.sizing ? experiment.sizing.replicates : LIMITS.replicates;
+  const number =
+    flags.replicate === undefined
+      ? undefined
+      : wholeNumber('replicate', flags.replicate, each * instanceCount(row.source));
+
+  // What the algorithm logs stays out of the table.
+  globalThis.console = new Console(process.stderr);
+  let [lines, t] = [number ? 't,arm,pulls,reward\n' : '', 0];
+  const trace = (arm: number, pulls: number, reward: number): void => {
+    t += pulls;
+    lines += `${t},${arm + 1},${pulls},${reward}\n`;
+    if (lines.length < 1 << 16) return;
+    print(lines);
+    lines = '';
+  };
+  try {
+    const [simulator] = (await Desk.open(experiment, [row.algorithm])).simulatorsOf([row.index]);
+    const arm = play(simulator, number, trace);
+    const end =
+      arm === undefined
+        ? 'no replicate failed'
+        : `replicate ${number} ${arm < 0 ? 'was cut off' : `recommended arm ${arm + 1}`} after ${t} pulls`;
+    say(quiet, [`${describeRow(row)}: ${end}.`]);
+    return EXIT.done;
+  } catch (error) {
+    throw new RunError(failureIn(row, error).message);
+  } finally {
+    print(lines);
+  }
+}

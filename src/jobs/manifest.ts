@@ -1,0 +1,51 @@
+import { readFile } from 'node:fs/promises';
+import { cpus, hostname } from 'node:os';
+import { join } from 'node:path';
+import { NO_EXACT } from '../plan/cost.js';
+import type { Overview } from '../report/overview.js';
+import { FORMAT } from '../store/ledger-file.js';
+import { VERSION } from '../version.js';
+import type { Job } from './job.js';
+
+export const MANIFEST = 'manifest.json';
+
+export interface Circumstances {
+  started: Date;
+  seconds: number;
+  threads: number;
+  partial: boolean;
+}
+
+/** What it takes to repeat a run. */
+export function manifestOf(
+  job: Job,
+  overview: Overview,
+  { started, seconds, threads, partial }: Circumstances,
+): string {
+  const { rows, verdicts, withoutExact, replicates, cappedReplicates } = overview;
+  const reasons = Object.entries(withoutExact) as [keyof typeof NO_EXACT, number][];
+  const manifest = {
+    format: FORMAT,
+    title: job.title,
+    seed: job.experiment.seed,
+    versions: { bestarm: VERSION, engine: job.engine, node: process.versions.node },
+    partial,
+    rows,
+    verdicts,
+    replicates,
+    capped_replicates: cappedReplicates,
+    without_exact: reasons.map(([reason, count]) => ({ rows: count, reason: NO_EXACT[reason] })),
+    timings: { started: started.toISOString(), seconds },
+    host: { name: hostname(), cpu: cpus()[0]?.model, platform: `${process.platform}-${process.arch}` },
+    threads,
+    inputs: job.inputs,
+    scenario: job.scenario,
+  };
+  return `${JSON.stringify(manifest, null, 2)}\n`;
+}
+
+/** The version of the engine that wrote a folder's tables. */
+export const engineIn = (out: string): Promise<number | undefined> =>
+  readFile(join(out, MANIFEST), 'utf8')
+    .then((text) => JSON.parse(text).versions.engine)
+    .catch(() => undefined);

@@ -1,0 +1,67 @@
+import { total } from '../math/logs.js';
+import { sumOf } from '../stats/sums.js';
+import { tidy } from './cells.js';
+import { type Metric, type Outcome, plainOf } from './metric.js';
+
+/** By arm: sums over the `instances` that have such an arm, of which `optimal` have an optimal share. */
+type Arms = Record<'instances' | 'mean' | 'pulls' | 'recommended' | 'optimal' | 'optimalShare', number[]>;
+
+declare module './metric.js' {
+  interface Tally {
+    arms?: { recommended: number[]; pulls: number[] | undefined };
+  }
+  interface Summary {
+    arms?: Arms;
+  }
+}
+
+function armsOf(outcome: Outcome): Arms {
+  const { means = [], optimalShares, equal } = outcome.facts;
+  const { arms, loss } = plainOf(outcome);
+  const recommended = means.map((_, arm) => (arms?.recommended[arm] ?? 0) / loss.count);
+  const pullsOf = (rate: number, arm: number): number =>
+    equal ? equal.pullsPerArm + rate * equal.committed : (arms?.pulls?.[arm] ?? 0) / loss.count;
+  return {
+    instances: means.map(() => 1),
+    mean: means,
+    pulls: recommended.map(pullsOf),
+    recommended,
+    optimal: means.map(() => +!!optimalShares),
+    optimalShare: optimalShares ?? means.map(() => 0),
+  };
+}
+
+/** Where the pulls go, and how often each arm is recommended. */
+export const arms = {
+  name: 'arms',
+  applies: ({ experiment }) => !!experiment.perArm,
+
+  observe({ count, chosen, armPulls }, { facts }) {
+    if (!chosen) return undefined;
+    const recommended = new Array<number>(facts.arms).fill(0);
+    for (let i = 0; i < count; i++) if (chosen[i] >= 0) recommended[chosen[i]]++;
+    return { recommended, pulls: armPulls && Array.from(armPulls) };
+  },
+
+  summarise: (outcomes) => outcomes.map(armsOf).reduce(sumOf),
+
+  table: {
+    name: 'arms',
+    isWanted: (experiment) => !!experiment.perArm,
+    columns: ['arm', 'mean', 'pulls', 'share', 'optimal_share', 'recommended'],
+    *lines({ own }) {
+      const { instances, mean, pulls, recommended, optimal, optimalShare } = own.arms as Arms;
+      const allPulls = total(pulls);
+      for (const [arm, count] of instances.entries()) {
+        yield {
+          arm: arm + 1,
+          mean: count === 1 ? mean[arm] : tidy(mean[arm] / count),
+          pulls: tidy(pulls[arm] / count),
+          share: allPulls > 0 ? tidy(pulls[arm] / allPulls) : null,
+          optimal_share: optimal[arm] === count ? tidy(optimalShare[arm] / own.instances.count, 9) : null,
+          recommended: tidy(recommended[arm] / count),
+        };
+      }
+    },
+  },
+} as const satisfies Metric;

@@ -1,0 +1,151 @@
+import { square } from '../math/logs.js';
+import { intervalOf, type Sample, standardError } from '../stats/interval.js';
+import { sumOf } from '../stats/sums.js';
+import { type Deep, logOf } from './cells.js';
+import { estimateOf, isTrusted, type Quantity, sureEstimate, upperOf } from './estimate.js';
+import type { Line, Outcome } from './metric.js';
+
+/** The weighted estimates of many instances, added up, so that memory does not grow with their number. */
+export const emptyAverage = () => ({
+  /** The widest range of any instance's value. It is the unit of the other fields. */
+  logRange: -Infinity,
+  range: 0,
+  value: 0,
+  valueSquares: 0,
+  /** The variance of `value`, and how much higher it would be if every unknown value were the worst. */
+  variance: 0,
+  unknown: 0,
+  /** Range times the variance of one replicate in its own unit, and range times its work. They size the next pass. */
+  spread: 0,
+  rangeWork: 0,
+  /** The most that one replicate, and one instance, adds to `value`. */
+  jump: 0,
+  largest: 0,
+});
+
+export type Average = ReturnType<typeof emptyAverage>;
+
+const SQUARED = ['valueSquares', 'variance'] as const;
+const SCALED = ['range', 'value', 'unknown', 'spread', 'rangeWork', 'jump', 'largest'] as const;
+
+export function widen(average: Average, logRange: number): Average {
+  if (!(logRange > average.logRange)) return average;
+  const shrink = Math.exp(average.logRange - logRange);
+  for (const field of SCALED) average[field] *= shrink;
+  for (const field of SQUARED) average[field] *= shrink * shrink;
+  average.logRange = logRange;
+  return average;
+}
+
+export function averageOf(outcomes: Outcome[], quantity: Quantity): Average {
+  const average = emptyAverage();
+  for (const outcome of outcomes) {
+    const { facts, tally } = outcome;
+    const estimate = isTrusted(outcome, quantity) ? estimateOf(outcome, quantity) : sureEstimate(outcome, quantity);
+    const { count, sum, squares, capped, logUnit } = estimate;
+    const logRange = logUnit + facts.logWeight;
+    if ((facts.maxLoss === 0 && capped === 0) || logRange === -Infinity) continue;
+    if (logRange > average.logRange) widen(average, logRange);
+    const range = logRange === average.logRange ? 1 : Math.exp(logRange - average.logRange);
+    const value = (range * sum) / count;
+    // One replicate shows no variance, but its square bounds it.
+    const variance = count > 1 ? Math.max(squares - (sum * sum) / count, 0) / (count - 1) : squares;
+    average.range += range;
+    average.value += value;
+    average.valueSquares += value * value;
+    average.variance += (range * range * variance) / count;
+    average.unknown += (range * capped) / count;
+    average.spread += range * variance;
+    average.rangeWork += (range * tally.effort.work) / count;
+    average.jump = Math.max(average.jump, range / count);
+    average.largest = Math.max(average.largest, value);
+  }
+  return average;
+}
+
+export function mergeAverages(first: Average, second: Average): Average {
+  const [a, b] = [widen({ ...first }, second.logRange), widen({ ...second }, first.logRange)];
+  return {
+    ...sumOf(a, b),
+    logRange: a.logRange,
+    jump: Math.max(a.jump, b.jump),
+    largest: Math.max(a.largest, b.largest),
+  };
+}
+
+/** A sample, and the value that its 1 stands for, in the average's unit. */
+export interface Scaled {
+  sample: Sample;
+  unit: number;
+}
+
+/** For a fixed set of instances: equal replicates with the same mean, variance, range and largest step. */
+export function asReplicates({ range, jump, value, variance, unknown }: Average, instances: number): Scaled {
+  const count = range / jump;
+  const sum = value / jump;
+  const squares = Math.min((sum * sum) / count + variance / square(jump), sum);
+  return { sample: { count, sum, squares, capped: unknown / jump }, unit: range / instances };
+}
+
+/** For random instances: each is one value. A few of them understate how large one can be, so the range is widened. */
+function asInstances({ jump, largest, value, valueSquares, unknown }: Average, count: number): Scaled {
+  const unit = Math.max(jump, largest * (1 + 8 / count), unknown / count);
+  return { sample: { count, sum: value / unit, squares: valueSquares / square(unit), capped: unknown / unit }, unit };
+}
+
+/** The upper limit over random instances, if one more of them may have this loss. */
+function allowingFor(logUnseen: number, average: Average, count: number): Deep {
+  const widened = widen({ ...average }, logUnseen);
+  widened.jump = Math.max(widened.jump, Math.exp(logUnseen - widened.logRange));
+  const { sample, unit } = asInstances(widened, count);
+  return [intervalOf(sample).high * unit, widened.logRange];
+}
+
+export type Figures = Record<'value' | 'low' | 'high' | 'stdError' | 'simulationError', Deep>;
+
+function figuresOf({ sample, unit }: Scaled, logUnit: number, simulationError: number): Figures {
+  const { mean, stdError, low, high } = intervalOf(sample);
+  const deep = (x: number): Deep => [x * unit, logUnit];
+  return {
+    value: deep(mean),
+    low: deep(low),
+    high: deep(high),
+    stdError: deep(stdError),
+    simulationError: [Math.min(simulationError, stdError * unit), logUnit],
+  };
+}
+
+function ofOne(outcome: Outcome, quantity: Quantity): Figures {
+  const estimate = estimateOf(outcome, quantity);
+  // Where no arm is worse than another, no replicate can err.
+  const logUnit = quantity === 'error' && outcome.facts.maxLoss === 0 ? -Infinity : estimate.logUnit;
+  const figures = figuresOf({ sample: estimate, unit: 1 }, logUnit, Infinity);
+  if (isTrusted(outcome, quantity)) return figures;
+  const sure = upperOf(sureEstimate(outcome, quantity));
+  return { ...figures, high: logOf(sure) > logOf(figures.value) ? sure : figures.high };
+}
+
+function ofMany({ row, all, logUnseen = -Infinity }: Line, average: Average, quantity: Quantity): Figures {
+  const { count } = all.instances;
+  const isRandom = row.source.instances.kind === 'random';
+  const lossless = average.range === 0;
+  const none = { count: isRandom ? count : all.effort.replicates, sum: 0, squares: 0, capped: 0 };
+  const replicates = lossless ? { sample: none, unit: +(row.goal === 'pac') } : asReplicates(average, count);
+  const scaled = isRandom && !lossless ? asInstances(average, count) : replicates;
+  const figures = figuresOf(
+    scaled,
+    lossless ? 0 : average.logRange,
+    standardError(replicates.sample) * replicates.unit,
+  );
+  if (logUnseen === -Infinity) return figures;
+  return { ...figures, high: allowingFor(quantity === 'error' ? 0 : logUnseen, average, count) };
+}
+
+/** A line's estimate with its 95% interval. */
+export function figuresOn(line: Line, average: Average, quantity: Quantity): Figures {
+  const figures = line.sole ? ofOne(line.sole, quantity) : ofMany(line, average, quantity);
+  if (quantity === 'loss' && line.row.goal === 'regret') return figures;
+  // Weighted counts can pass 1 by chance.
+  for (const key of ['value', 'low', 'high'] as const) if (logOf(figures[key]) > 0) figures[key] = [1, 0];
+  return figures;
+}

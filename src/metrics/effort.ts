@@ -1,0 +1,49 @@
+import { tidy } from './cells.js';
+import { type Metric, plainOf } from './metric.js';
+
+/** `work` is in counted nanoseconds. `seconds` is by the clock, over `timed` of the replicates, and decides no result. */
+export interface Effort {
+  work: number;
+  seconds: number;
+  timed: number;
+}
+
+declare module './metric.js' {
+  interface Tally {
+    effort: Effort;
+  }
+  interface Summary {
+    effort: Effort & { replicates: number; errors: number; capped: number };
+  }
+}
+
+/** How much was simulated, and how long it took. */
+export const effort = {
+  name: 'effort',
+  observe: ({ count, work }, { seconds }): Effort => ({ work, seconds: seconds ?? 0, timed: seconds ? count : 0 }),
+
+  summarise(outcomes) {
+    const sum = { work: 0, seconds: 0, timed: 0, replicates: 0, errors: 0, capped: 0 };
+    for (const outcome of outcomes) {
+      const { loss, effort } = plainOf(outcome);
+      sum.work += effort.work;
+      sum.seconds += effort.seconds;
+      sum.timed += effort.timed;
+      sum.capped += loss.capped;
+      sum.replicates += outcome.tally.loss.count;
+      sum.errors += outcome.tally.loss.errors;
+    }
+    return sum;
+  },
+
+  columns: { replicates: 'both', errors: 'both', capped: 'pac' },
+  cells: ({ own: { effort } }) => ({ replicates: effort.replicates, errors: effort.errors, capped: effort.capped }),
+
+  table: {
+    name: 'timings',
+    shared: true,
+    isWanted: () => true,
+    columns: ['cpu_seconds'],
+    lines: ({ own: { effort } }) => [{ cpu_seconds: effort.timed ? tidy(effort.seconds / effort.timed, 3) : null }],
+  },
+} as const satisfies Metric;

@@ -1,0 +1,45 @@
+import { pairwise } from '../stats/sums.js';
+import { type Average, averageOf, figuresOn, mergeAverages } from './average.js';
+import { log10Of, spelt } from './cells.js';
+import type { Metric } from './metric.js';
+
+declare module './metric.js' {
+  interface Tally {
+    error?: { sum: number; squares: number };
+  }
+  interface Summary {
+    error?: Average;
+  }
+}
+
+/** How often the recommended arm is not a best one. */
+export const errorRate = {
+  name: 'error',
+  applies: ({ goal }) => goal === 'regret',
+  observe: ({ count, errors }) => ({ sum: pairwise(errors, count), squares: pairwise(errors, count, true) }),
+  summarise: (outcomes) => averageOf(outcomes, 'error'),
+  merge: mergeAverages,
+
+  columns: {
+    error_rate: 'regret',
+    error_rate_low: 'regret',
+    error_rate_high: 'regret',
+    log10_error_rate: 'regret',
+    log10_error_rate_low: 'regret',
+    log10_error_rate_high: 'regret',
+    measure: 'regret',
+  },
+
+  cells(line) {
+    const { value, low, high } = figuresOn(line, line.all.error as Average, 'error');
+    return {
+      error_rate: spelt(value),
+      error_rate_low: spelt(low),
+      error_rate_high: spelt(high),
+      log10_error_rate: log10Of(value),
+      log10_error_rate_low: log10Of(low),
+      log10_error_rate_high: log10Of(high),
+      measure: line.row.experiment.regret?.measure ?? 'simple_regret',
+    };
+  },
+} as const satisfies Metric;

@@ -1,0 +1,95 @@
+import { armCounts, type Method, type Row } from '../experiment/experiment.js';
+import { tidy } from './cells.js';
+import type { Metric } from './metric.js';
+
+const METHODS: Method[] = ['sums', 'pulls', 'importance', 'conditional', 'learned'];
+
+export interface Instances {
+  count: number;
+  /** A bit for each of METHODS. */
+  methods: number;
+  fewestArms: number;
+  mostArms: number;
+  minGap: number;
+  badArms: number;
+}
+
+declare module './metric.js' {
+  interface Summary {
+    instances: Instances;
+  }
+}
+
+export const labelOf = ({ source: { instances } }: Row, number: number): string | undefined =>
+  instances.kind === 'listed' ? instances.labels?.[number] : undefined;
+
+/** The cells that come from the scenario. They are not stored, so renaming an entry recomputes nothing. */
+export function keysOf(row: Row, k = armCounts(row.source).length === 1 ? armCounts(row.source)[0] : null) {
+  const { source, budget, budgetPerArm, epsilon, delta } = row;
+  return {
+    instance: source.name,
+    algorithm: row.algorithm.label,
+    T: (budgetPerArm ? k && budgetPerArm * k : budget) || null,
+    budget_per_arm: budgetPerArm ?? null,
+    epsilon: (row.goal === 'pac' ? epsilon : null) as number,
+    delta: (delta || null) as number,
+    family: source.family.name,
+    gap: source.instances.kind === 'one-best' ? source.instances.gap : null,
+    k,
+  };
+}
+
+/** What a line is about. */
+export const instances = {
+  name: 'instances',
+
+  summarise(outcomes): Instances {
+    let [methods, fewestArms, mostArms, minGap, badArms] = [0, Infinity, 0, Infinity, 0];
+    for (const { facts, logLearnedUnit } of outcomes) {
+      methods |= 1 << METHODS.indexOf(logLearnedUnit === undefined ? facts.method : 'learned');
+      fewestArms = Math.min(fewestArms, facts.arms);
+      mostArms = Math.max(mostArms, facts.arms);
+      if (facts.minGap > 0 && facts.minGap < minGap) minGap = facts.minGap;
+      badArms += facts.badArms;
+    }
+    return { count: outcomes.length, methods, fewestArms, mostArms, minGap, badArms };
+  },
+
+  merge: (a: Instances, b: Instances): Instances => ({
+    count: a.count + b.count,
+    methods: a.methods | b.methods,
+    fewestArms: Math.min(a.fewestArms, b.fewestArms),
+    mostArms: Math.max(a.mostArms, b.mostArms),
+    minGap: Math.min(a.minGap, b.minGap),
+    badArms: a.badArms + b.badArms,
+  }),
+
+  columns: {
+    instance: 'both',
+    algorithm: 'both',
+    T: 'regret',
+    epsilon: 'pac',
+    delta: 'pac',
+    family: 'both',
+    gap: 'both',
+    k: 'both',
+    instances: 'both',
+    min_gap: 'both',
+    bad_arms: 'pac',
+    method: 'both',
+    means: 'both',
+    budget_per_arm: 'regret',
+  },
+
+  cells({ row, own, sole }) {
+    const { count, methods, fewestArms, mostArms, minGap, badArms } = own.instances;
+    return {
+      ...keysOf(row, fewestArms === mostArms ? mostArms : null),
+      instances: count,
+      min_gap: minGap < Infinity ? tidy(minGap, 12) : null,
+      bad_arms: tidy(badArms / count),
+      method: METHODS.filter((_, bit) => methods & (1 << bit)).join('+'),
+      means: (row.source.instances.kind === 'worst' && sole?.facts.means?.join(' ')) || null,
+    };
+  },
+} as const satisfies Metric;

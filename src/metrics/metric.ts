@@ -1,0 +1,144 @@
+import type { Experiment, Goal, Method, Row } from '../experiment/experiment.js';
+import type { Instance } from '../experiment/instance.js';
+import type { Verdict } from '../stats/verdict.js';
+import type { Claims } from '../theory/claims.js';
+import type { Cell } from './cells.js';
+
+/** What some replicates of one instance came to. Each metric adds its own member. */
+// biome-ignore lint/suspicious/noEmptyInterface: metrics extend it
+export interface Tally {}
+
+/** What some finished instances came to. Each metric adds its own member. */
+// biome-ignore lint/suspicious/noEmptyInterface: metrics extend it
+export interface Summary {}
+
+/** Replicates as a kernel leaves them, in columns of which the first `count` places are filled. */
+export interface Block {
+  count: number;
+  /** The loss and the error, weighted where the sampling is, each in its own unit. */
+  losses: Float64Array;
+  errors: Float64Array;
+  /** Roughly the nanoseconds spent, by count and never by the clock. */
+  work: number;
+  /** Of plain replicates: the recommended arm, or −1 if the replicate was cut off. */
+  chosen?: Int32Array;
+  /** Of an adaptive algorithm: the pulls, and the sum of their gaps. With `per_arm`, each arm's pulls in all. */
+  pulls?: Float64Array;
+  pulledGaps?: Float64Array;
+  armPulls?: Float64Array;
+  /** Of learned replicates: the weight of each that was cut off, and whether only one learner foresaw it. */
+  unknown?: Float64Array;
+  lone?: Float64Array;
+}
+
+/** Where a block comes from. */
+export interface Origin {
+  row: Row;
+  instance: Instance;
+  facts: Facts;
+  /** The number of its first replicate, and whether these are the ones that the tables describe. */
+  from: number;
+  counted: boolean;
+  /** By the clock, if the block was timed. */
+  seconds: number | undefined;
+}
+
+/** What is known of an instance before any replicate. */
+export interface Facts {
+  /** Its place among the row's instances, from 0, and ln of its weight in their average. */
+  number: number;
+  logWeight: number;
+  arms: number;
+  badArms: number;
+  minGap: number;
+  maxLoss: number;
+  method: Method;
+  /** ln of the most that one replicate's weighted loss and error can be, which are their units. */
+  logRange: number;
+  logErrorRange: number;
+  /** The replicates that are drawn at once, and a guess at the nanoseconds of each. */
+  block: number;
+  work: number;
+  /** For equal allocation: the pulls of each arm, their gaps in all, and the pulls then given to the winner. */
+  equal: { pullsPerArm: number; pulledGaps: number; committed: number } | undefined;
+  claims: Claims;
+  /** Why there is no exact value, if one was asked for. */
+  noExact: 'adaptive' | 'law' | 'costly' | undefined;
+  /** Only where a table shows them. */
+  means: number[] | undefined;
+  optimalShares: number[] | undefined;
+}
+
+/** ln of the true loss, and of the true error rate. */
+export interface Exact {
+  logLoss: number;
+  logError: number;
+}
+
+/** One instance, simulated and judged. */
+export interface Outcome {
+  facts: Facts;
+  /** The replicates that give the estimate. If they are weighted, there may be `plain` ones too. */
+  tally: Tally;
+  plain?: Tally;
+  /** ln of the unit of a learned tally. */
+  logLearnedUnit?: number;
+  verdict: Verdict;
+  exact?: Exact;
+  /** Whether the tally rules the exact value out. */
+  disagrees: boolean;
+  converged?: boolean;
+}
+
+export const plainOf = (outcome: Outcome): Tally => outcome.plain ?? outcome.tally;
+
+/** All that one line of a table is made from. */
+export interface Line {
+  row: Row;
+  /** Of the user's instances; and of those together with any that were added to estimate an average over a law. */
+  own: Summary;
+  all: Summary;
+  /** Where the line is about one instance. */
+  sole?: Outcome;
+  converged?: boolean;
+  /** For an average over a law: ln of a loss that one more instance may have, if the sample cannot rule it out. */
+  logUnseen?: number;
+}
+
+export type Cells = Record<string, Cell>;
+
+/** More than memory should hold: JSON values, or references to pages of them in the ledger. */
+export interface Listing {
+  listing: string[];
+}
+
+export type ReadListing = <T>(listing: Listing | undefined) => Iterable<T>;
+
+export const joinListings = (a: Listing, b: Listing): Listing => ({ listing: a.listing.concat(b.listing) });
+
+/** A further table, whose lines start with the keys of their row. */
+export interface SideTable {
+  name: string;
+  /** Whether both goals share one file. */
+  shared?: boolean;
+  isWanted(experiment: Experiment): boolean;
+  columns: readonly string[];
+  lines(line: Line, read: ReadListing): Iterable<Cells>;
+}
+
+/** One measure, from what it observes to the cells that it fills. Its state is kept under its name. */
+// biome-ignore lint/suspicious/noExplicitAny: the list of metrics mixes their states
+export interface Metric<T = any, S = any> {
+  name: string;
+  /** Whether a row has it at all. */
+  applies?(row: Row): boolean;
+  observe?(block: Block, origin: Origin): T | undefined;
+  /** How two observations, and two summaries, combine. Unless given, their numbers add. */
+  add?(a: T, b: T): T;
+  summarise?(outcomes: Outcome[], row: Row): S | undefined;
+  merge?(a: S, b: S): S;
+  /** The tables that show each of its cells. A cell of `none` is for the run's summary alone. */
+  columns?: Record<string, Goal | 'both' | 'none'>;
+  cells?(line: Line): Cells;
+  table?: SideTable;
+}

@@ -1,0 +1,22 @@
+import { toJson } from '../json.js';
+import { joinListings, type Listing, type Metric, type Outcome, type Tally } from './metric.js';
+
+declare module './metric.js' {
+  interface Summary {
+    outcomes?: Listing;
+  }
+}
+
+const withoutTables = (tally: Tally): Tally => ({ ...tally, arms: undefined, replicates: undefined });
+
+/** Each instance's own outcome, for its line in the per-instance table. */
+export const outcomes = {
+  name: 'outcomes',
+  applies: ({ experiment }) => experiment.perInstance,
+  summarise: (all): Listing => ({
+    listing: all.map(({ tally, plain, ...rest }: Outcome) =>
+      toJson({ ...rest, tally: withoutTables(tally), plain: plain && withoutTables(plain) }),
+    ),
+  }),
+  merge: joinListings,
+} as const satisfies Metric;

@@ -1,0 +1,89 @@
+import { square } from '../math/logs.js';
+import { pairwise } from '../stats/sums.js';
+import { tidy } from './cells.js';
+import { type Facts, type Line, type Metric, plainOf, type Tally } from './metric.js';
+
+/** Sums over instances of: the mean pulls, its square, its variance, the variance of one replicate, and so on. */
+export interface Pulls {
+  mean: number;
+  squares: number;
+  variance: number;
+  spread: number;
+  perArm: number;
+  cumulativeRegret: number;
+}
+
+declare module './metric.js' {
+  interface Tally {
+    pulls?: { sum: number; squares: number; gaps: number };
+  }
+  interface Summary {
+    pulls: Pulls;
+  }
+}
+
+/** The pulls of a replicate under equal allocation. */
+export const equalPulls = ({ equal, arms }: Facts): number => (equal ? equal.pullsPerArm * arms + equal.committed : 0);
+
+/** The variance of the mean pulls. A constant has none, whatever the rounding. */
+export function pullsVariance({ pulls, loss: { count } }: Tally): number {
+  if (!pulls || count < 2) return 0;
+  const scatter = pulls.squares - square(pulls.sum) / count;
+  return scatter > 1e-14 * pulls.squares ? scatter / (count * (count - 1)) : 0;
+}
+
+function standardError({ row, own: { pulls, instances, effort }, sole }: Line): number {
+  const { count } = instances;
+  const varies = pulls.variance > 0 || (effort.replicates === count && pulls.perArm === 0);
+  if (sole || row.source.instances.kind !== 'random' || !varies) return Math.sqrt(pulls.variance) / count;
+  return Math.sqrt(Math.max(pulls.squares / count - square(pulls.mean / count), 0) / (count - 1));
+}
+
+/** How many pulls a replicate takes, and what they cost. */
+export const pulls = {
+  name: 'pulls',
+
+  observe: ({ count, pulls, pulledGaps }) =>
+    pulls &&
+    pulledGaps && {
+      sum: pairwise(pulls, count),
+      squares: pairwise(pulls, count, true),
+      gaps: pairwise(pulledGaps, count),
+    },
+
+  summarise(outcomes): Pulls {
+    const sum = { mean: 0, squares: 0, variance: 0, spread: 0, perArm: 0, cumulativeRegret: 0 };
+    for (const outcome of outcomes) {
+      const { facts, tally, logLearnedUnit = facts.logRange } = outcome;
+      const plain = plainOf(outcome);
+      const { count } = plain.loss;
+      const mean = plain.pulls ? plain.pulls.sum / count : equalPulls(facts);
+      const variance = pullsVariance(plain);
+      sum.mean += mean;
+      sum.squares += mean * mean;
+      sum.variance += variance;
+      sum.spread += variance * count;
+      if (plain.pulls) sum.cumulativeRegret += plain.pulls.gaps / count;
+      if (!facts.equal) continue;
+      const { pullsPerArm, pulledGaps, committed } = facts.equal;
+      sum.perArm += pullsPerArm;
+      sum.cumulativeRegret += pulledGaps;
+      if (committed > 0)
+        sum.cumulativeRegret += (committed * Math.exp(logLearnedUnit) * tally.loss.sum) / tally.loss.count;
+    }
+    return sum;
+  },
+
+  columns: { pulls: 'both', pulls_per_arm: 'both', pulls_std_error: 'pac', cumulative_regret: 'regret' },
+
+  cells(line) {
+    const { pulls, instances } = line.own;
+    const { count, fewestArms, mostArms } = instances;
+    return {
+      pulls: tidy(pulls.mean / count),
+      pulls_per_arm: fewestArms === mostArms && pulls.perArm > 0 ? tidy(pulls.perArm / count) : null,
+      pulls_std_error: tidy(standardError(line)),
+      cumulative_regret: tidy(pulls.cumulativeRegret / count),
+    };
+  },
+} as const satisfies Metric;

@@ -1,0 +1,74 @@
+import { instanceCount, type Row } from '../experiment/experiment.js';
+import { tidy } from './cells.js';
+import { joinListings, type Listing, type Metric, plainOf } from './metric.js';
+import { equalPulls } from './pulls.js';
+
+/** Some replicates of one instance, in columns. `pulls` is one number where it cannot vary. */
+type Stretch = [instance: number, from: number, chosen: number[], losses: number[], pulls: number[] | number];
+
+declare module './metric.js' {
+  interface Tally {
+    replicates?: Listing;
+  }
+  interface Summary {
+    replicates?: Listing;
+  }
+}
+
+/** A row that is sized by precision lists no more than this. Fixed replicates are counted before any work. */
+const MOST_LISTED = 1e5;
+
+/** The replicates of each instance that are listed. */
+export const listedOf = ({ experiment, source }: Row): number =>
+  'replicates' in experiment.sizing ? Infinity : Math.ceil(MOST_LISTED / instanceCount(source));
+
+/** Numbers run through a row's instances in turn, so that one number says which instance and which replicate. */
+export const replicateNumber = (row: Row, instance: number, replicate: number): number =>
+  replicate * instanceCount(row.source) + instance + 1;
+
+/** A line for each plain replicate. */
+export const replicates = {
+  name: 'replicates',
+  applies: ({ experiment }) => !!experiment.perReplicate,
+
+  observe({ count, chosen, pulls }, { row, instance, facts, from, counted }): Listing {
+    const listed = Math.min(count, listedOf(row) - from);
+    if (!chosen || !counted || listed <= 0) return { listing: [] };
+    const arms = Array.from(chosen.subarray(0, listed));
+    const losses = arms.map((arm) => tidy(instance.losses[arm] ?? 0, 12));
+    const stretch: Stretch = [
+      facts.number,
+      from,
+      arms,
+      losses,
+      pulls ? Array.from(pulls.subarray(0, listed)) : equalPulls(facts),
+    ];
+    return { listing: [JSON.stringify(stretch)] };
+  },
+
+  add: joinListings,
+  summarise: (outcomes): Listing => ({
+    listing: outcomes.flatMap((outcome) => plainOf(outcome).replicates?.listing ?? []),
+  }),
+  merge: joinListings,
+
+  table: {
+    name: 'replicates',
+    isWanted: (experiment) => !!experiment.perReplicate,
+    columns: ['number', 'replicate', 'recommended', 'loss', 'pulls', 'capped'],
+    *lines({ row, own }, read) {
+      for (const [instance, from, chosen, losses, pulls] of read<Stretch>(own.replicates)) {
+        for (const [i, arm] of chosen.entries()) {
+          yield {
+            number: instance + 1,
+            replicate: replicateNumber(row, instance, from + i),
+            recommended: arm < 0 ? null : arm + 1,
+            loss: arm < 0 ? null : losses[i],
+            pulls: Array.isArray(pulls) ? pulls[i] : pulls,
+            capped: arm < 0,
+          };
+        }
+      }
+    },
+  },
+} as const satisfies Metric;

@@ -1,0 +1,33 @@
+/** Over the buckets `from` up to `to` of an arm's own pull count, its mean is moved by `shift`. */
+export type Span = [from: number, to: number, shift: number];
+
+/** One way to tilt an arm. */
+export interface Role {
+  share: number;
+  spans: Span[];
+}
+
+/** One way to tilt an instance. Each arm of a group takes one of that group's roles, at random and on its own. */
+export interface Component {
+  share: number;
+  roles: Role[][];
+}
+
+/** What one learner has found: a mixture of tilts under which losses are common. */
+export interface Lesson {
+  /** The arms that it treats alike, since their means are close. */
+  groups: number[][];
+  components: Component[];
+  /** ln of its own rough estimate of the loss, and of a weighted loss that is typical of those that matter. */
+  logLoss: number;
+  logTypical: number;
+  /** The work that it was allowed, and took. */
+  effort: number;
+  work: number;
+}
+
+/** ln of the unit of learned weights. The highest estimate may rest on one freak weight, so it comes from the next. */
+export function logUnitOf(lessons: Lesson[], maxLoss: number): number {
+  const found = lessons.filter(({ logLoss }) => logLoss > -Infinity).sort((a, b) => b.logLoss - a.logLoss);
+  return (found[1] ?? found[0])?.logTypical ?? Math.log(maxLoss);
+}

@@ -1,0 +1,62 @@
+import { type AnyAlgorithm, isCombination } from '../algorithms/algorithm.js';
+import type { Options } from '../options.js';
+import { checkOptions } from './check.js';
+import { LIMITS } from './limits.js';
+import { itemsOf, Mistake, type Path, show, unknownKey } from './mistake.js';
+
+/** Options reach the workers and the manifest as JSON, which has no NaN and no functions. */
+function checkPlain(value: unknown, path: Path): void {
+  if (typeof value === 'object')
+    for (const [key, item] of Object.entries(value ?? {})) checkPlain(item, [...path, key]);
+  else if (typeof value !== 'string' && typeof value !== 'boolean' && !Number.isFinite(value)) {
+    throw new Mistake(path, `is ${show(value)}; it must be a finite number, text, true, false, a list or a mapping.`);
+  }
+}
+
+/** An entry's options, checked and with their defaults. A list for a declared option gives a set for each value. */
+export function optionSets(
+  algorithm: AnyAlgorithm,
+  given: Options,
+  sigma: unknown,
+  isUsers: boolean,
+  path: Path,
+): Options[] {
+  const { name, options: specs, needsSigma, readsModel } = algorithm;
+  if (sigma !== undefined && !isUsers && isCombination(algorithm) && !needsSigma && !readsModel) {
+    throw new Mistake([...path, 'sigma'], `has no effect on ${name}, whose rules assume no scale. Remove it.`);
+  }
+  const finish = (options: Options): Options =>
+    Object.fromEntries(
+      Object.entries({ ...options, ...(sigma !== undefined && { sigma }) }).sort(([a], [b]) => (a < b ? -1 : 1)),
+    );
+  if (isUsers && !specs) {
+    checkPlain(given, path);
+    return [finish(given)];
+  }
+  let sets: Options[] = [{}];
+  for (const [key, value] of Object.entries(given)) {
+    const known = Object.keys(specs ?? {});
+    if (!known.includes(key))
+      throw new Mistake([...path, key], unknownKey(key, [...known, 'label', 'sigma'], `an option of ${name}`));
+    const values = itemsOf(value, []).map(([item]) => item);
+    if (values.length === 0 || sets.length * values.length > LIMITS.rows)
+      throw new Mistake([...path, key], `is ${show(value)}; that gives no algorithm, or too many.`);
+    sets = sets.flatMap((set) => values.map((item) => ({ ...set, [key]: item })));
+  }
+  return sets.map((set) => finish(checkOptions(specs, set, path)));
+}
+
+/** A label, with the options that tell this algorithm from others: those that are swept or, without a label, changed. */
+export function labelOf(
+  { name, options: specs }: AnyAlgorithm,
+  options: Options,
+  given: Options,
+  label?: string,
+): string {
+  const shown = Object.entries(options)
+    .filter(
+      ([key, value]) => (specs?.[key] && Array.isArray(given[key])) || (!label && value !== specs?.[key]?.default),
+    )
+    .map(([key, value]) => `${key}=${typeof value === 'string' ? value : JSON.stringify(value)}`);
+  return `${label ?? name}${shown.length ? `(${shown.join(', ')})` : ''}`;
+}

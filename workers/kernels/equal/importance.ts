@@ -1,0 +1,107 @@
+import type { Group } from '../../../src/experiment/instance.js';
+import { greatest, logSum, total } from '../../../src/math/logs.js';
+import type { Block } from '../../../src/metrics/metric.js';
+import { AliasTable } from '../../../src/random/alias.js';
+import type { Random } from '../../../src/random/generator.js';
+import type { FamilyDefinition, Tiltable } from '../../../src/rewards/family.js';
+import { errors, type Kernel, losses, noLosses } from '../kernel.js';
+import { roomFor, Sums, sumCost } from './samplers.js';
+import type { Tilt } from './tilts.js';
+
+/** One tilt, ready to draw from. */
+interface Component {
+  raised: Sums;
+  lowered: Sums[];
+  /** How far each lowered group's natural parameter falls. At an end of the support its sum cannot vary: 0. */
+  slopes: number[];
+}
+
+/** The share of the draws that goes by the chance of an error, not by its loss, for the sake of `error_rate`. */
+const FOR_ERRORS = 0.1;
+
+/**
+ * Picks a bad arm, runs equal allocation under that arm's tilt, and counts the loss if that arm wins. The likelihood
+ * ratio is then the Chernoff bound times exp(−Σ slope·lead over each lowered arm), so it never exceeds the bound.
+ */
+export class ImportanceKernel implements Kernel {
+  readonly method = 'importance';
+  readonly logRange: number;
+  readonly logErrorRange: number;
+  private readonly mostCeiling: number;
+  readonly work: number;
+  private readonly picker: AliasTable | undefined;
+  private readonly chances: number[];
+  /** For each tilt: its Chernoff bound over its chance of being picked, in units of the range. */
+  private readonly ceilings: number[];
+  private readonly components: Component[] = [];
+  private readonly untilted: Sums[];
+
+  constructor(
+    private readonly groups: Group[],
+    private readonly tilts: Tilt[],
+    private readonly n: number,
+    family: FamilyDefinition,
+  ) {
+    const logErrors = logSum(tilts.map(({ logChance }) => logChance));
+    const shares = tilts.map(({ logChance }) => Math.exp(logChance - logErrors));
+    const costs = tilts.map(({ group }) => groups[group].loss);
+    const meanLoss = total(shares.map((share, t) => share * costs[t]));
+    const boosts = costs.map((loss) => FOR_ERRORS + ((1 - FOR_ERRORS) * loss) / meanLoss);
+    const range = costs.reduce((most, loss, t) => Math.max(most, loss / boosts[t]), 0);
+    this.chances = shares.map((share, t) => share * boosts[t]);
+    this.ceilings = boosts.map((boost) => 1 / (boost * range));
+    this.logRange = logErrors + Math.log(range);
+    this.mostCeiling = greatest(this.ceilings);
+    this.logErrorRange = tilts.length > 0 ? this.logRange + Math.log(this.mostCeiling) : -Infinity;
+    this.picker = tilts.length > 1 ? new AliasTable(this.chances) : undefined;
+    this.untilted = groups.map(({ reward }) => new Sums(reward, n));
+    this.work =
+      40 + total(groups.map(({ count }) => count)) * 0.6 * (4 + sumCost(family, n, groups.length, groups[0].reward));
+  }
+
+  private component(t: number): Component {
+    const { group, level, lowered } = this.tilts[t];
+    const arms = this.groups.slice(0, lowered).map(({ reward }) => reward as Tiltable);
+    const tilted = (arm: Tiltable): Sums => new Sums(arm.tilt(level).reward, this.n);
+    return {
+      raised: tilted(this.groups[group].reward as Tiltable),
+      lowered: arms.map(tilted),
+      slopes: arms.map((arm) => -arm.slopeTo(level)).map((slope) => (slope < Infinity ? slope : 0)),
+    };
+  }
+
+  /** The likelihood ratio over its ceiling if the raised arm wins, else 0. */
+  private play(random: Random, t: number, room: number, tiltedRoom: number): number {
+    this.components[t] ??= this.component(t);
+    const { raised, lowered, slopes } = this.components[t];
+    const { groups, untilted } = this;
+    const own = this.tilts[t].group;
+    const winning = raised.draw(random, tiltedRoom);
+    let exponent = 0;
+    let ties = 1;
+    for (let g = 0; g < groups.length; g++) {
+      const isLowered = g < lowered.length;
+      const sums = isLowered ? lowered[g] : untilted[g];
+      for (let left = groups[g].count - +(g === own); left > 0; left--) {
+        const lead = winning - sums.draw(random, isLowered ? tiltedRoom : room);
+        if (lead < 0) return 0;
+        if (lead === 0) ties++;
+        if (isLowered) exponent -= slopes[g] * lead;
+      }
+    }
+    return ties === 1 || random.integer(ties) === 0 ? Math.exp(exponent) : 0;
+  }
+
+  run(random: Random, count: number): Block {
+    const { tilts, groups, picker, chances, ceilings } = this;
+    const room = roomFor(count / 2 + 1, groups.length);
+    if (tilts.length === 0) return noLosses(count, this.work);
+    for (let i = 0; i < count; i++) {
+      const t = picker ? picker.draw(random) : 0;
+      const weight = ceilings[t] * this.play(random, t, room, roomFor(count * chances[t], 4 * groups.length));
+      losses[i] = weight * groups[tilts[t].group].loss;
+      errors[i] = weight / this.mostCeiling;
+    }
+    return { count, losses, errors, work: count * this.work };
+  }
+}

@@ -1,0 +1,124 @@
+import type { Instance } from '../../../src/experiment/instance.js';
+import type { Block } from '../../../src/metrics/metric.js';
+import { BATCH, type Random } from '../../../src/random/generator.js';
+import type { Family, FamilyDefinition, Reward, Sampler } from '../../../src/rewards/family.js';
+import { errors, type Kernel, losses } from '../kernel.js';
+import { hasTables, roomFor, sumCost } from './samplers.js';
+
+const sums = new Float64Array(BATCH);
+const highest = new Float64Array(BATCH);
+const leaders = new Int32Array(BATCH);
+const ties = new Int32Array(BATCH);
+
+/** Lets `arm` challenge the leader of replicate i. The t-th arm to share the lead takes it with chance 1/t. */
+function challenge(random: Random, arm: number, i: number, sum: number): void {
+  if (sum < highest[i]) return;
+  if (sum > highest[i]) {
+    highest[i] = sum;
+    leaders[i] = arm;
+    ties[i] = 1;
+  } else if (random.integer(++ties[i]) === 0) leaders[i] = arm;
+}
+
+const contenders = new Int32Array(BATCH + 1);
+
+/** Most sums lose, so a first pass without a branch picks out those that do not. */
+function challengeAll(random: Random, arm: number, table: Sampler, count: number): void {
+  table.fill(random, sums, count);
+  let found = 0;
+  for (let i = 0; i < count; i++) {
+    contenders[found] = i;
+    found += +(sums[i] >= highest[i]);
+  }
+  for (let j = 0; j < found; j++) challenge(random, arm, contenders[j], sums[contenders[j]]);
+}
+
+/** Roughly the nanoseconds that one arm takes in one replicate. */
+function armWork(method: string, family: FamilyDefinition, n: number, laws: number, typical?: Reward): number {
+  return method === 'sums' ? sumCost(family, n, laws, typical) : 10 + n * family.cost.pull;
+}
+
+/** How many whole draws the arms of a large instance are worth, when those far behind are dismissed at a glance. */
+function drawsNeeded({ gaps, rewards, best }: Instance, n: number, { variance }: Family): number {
+  const reach = 3.3 * Math.sqrt(variance(rewards[best].mean) / n) + 1 / n;
+  return gaps.reduce((draws, gap) => draws + (gap < reach ? 1 : 0.15), 0);
+}
+
+/** Equal allocation as it is stated: n pulls of each arm. An arm with a table is drawn for all replicates at once. */
+export class PlainKernel implements Kernel {
+  readonly logRange: number;
+  readonly logErrorRange = 0;
+  /** Is told each sum that is drawn, or the lead below which one was dismissed. */
+  watch: ((replicate: number, arm: number, sum: number, floor: number) => void) | undefined = undefined;
+  readonly work: number;
+  /** How often one replicate reads an arm's table. A family with no law for a sum tables its single rewards. */
+  private readonly tableUses: number;
+  private room = 0;
+  private tables: Map<Reward, Sampler | undefined> | undefined = undefined;
+
+  constructor(
+    readonly method: 'sums' | 'pulls',
+    private readonly instance: Instance,
+    private readonly n: number,
+    family: Family,
+    definition: FamilyDefinition,
+  ) {
+    const { rewards, range, laws, best } = instance;
+    this.tableUses = method === 'sums' ? 1 : definition.offers.includes('sums') ? 0 : n;
+    this.logRange = Math.log(range);
+    const dismisses = laws > 64 && method === 'sums' && rewards[best].contender && !hasTables(definition, n, laws);
+    const draws = dismisses ? drawsNeeded(instance, n, family) : rewards.length;
+    this.work = draws * armWork(method, definition, n, laws, rewards[best]);
+  }
+
+  private tablesFor(count: number): typeof this.tables {
+    const { rewards, laws } = this.instance;
+    const room = roomFor((count * this.tableUses * rewards.length) / laws, laws);
+    if (room === 0) return undefined;
+    if (room !== this.room) {
+      this.tables = new Map([...new Set(rewards)].map((reward) => [reward, reward.sampler?.(this.n, room)]));
+    }
+    this.room = room;
+    return this.tables;
+  }
+
+  /** Draws the arms that have no table, for replicate i. The best goes first: a high lead dismisses others sooner. */
+  private race(random: Random, i: number, tables: typeof this.tables): void {
+    const { rewards, best } = this.instance;
+    const { n } = this;
+    const eachPull = this.method === 'pulls';
+    let lead = highest[i];
+    for (let turn = 0; turn < rewards.length; turn++) {
+      const arm = turn === 0 ? best : turn === best ? 0 : turn;
+      const reward = rewards[arm];
+      if (tables?.get(reward)) continue;
+      const sum = eachPull ? reward.pulls(random, n) : (reward.contender?.(random, n, lead) ?? reward.sum(random, n));
+      this.watch?.(i, arm, sum, lead);
+      if (sum < lead) continue;
+      challenge(random, arm, i, sum);
+      lead = sum;
+    }
+  }
+
+  run(random: Random, count: number): Block {
+    const { rewards, losses: lossOf, range } = this.instance;
+    const tables = this.tablesFor(count);
+    const unit = range || 1;
+    let untabled = rewards.length;
+    for (let i = 0; i < count; i++) highest[i] = -Infinity;
+    for (let arm = 0; tables && arm < rewards.length; arm++) {
+      const table = tables.get(rewards[arm]);
+      if (table) challengeAll(random, arm, table, count);
+      for (let i = 0; table && this.watch && i < count; i++) this.watch(i, arm, sums[i], -Infinity);
+      untabled -= +(table !== undefined);
+    }
+    for (let i = 0; untabled > 0 && i < count; i++)
+      this.race(random, i, untabled < rewards.length ? tables : undefined);
+    for (let i = 0; i < count; i++) {
+      const loss = lossOf[leaders[i]];
+      losses[i] = loss / unit;
+      errors[i] = +(loss > 0);
+    }
+    return { count, losses, errors, work: count * this.work, chosen: leaders };
+  }
+}

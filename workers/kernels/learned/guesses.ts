@@ -1,0 +1,97 @@
+import { clamp } from '../../../src/math/logs.js';
+import type { Role, Span } from '../../../src/plan/lesson.js';
+import type { Random } from '../../../src/random/generator.js';
+import { BUCKETS } from './path.js';
+import type { Terrain } from './terrain.js';
+
+/** A component without its share: the roles of each crowd. */
+export type Roles = Role[][];
+
+export const untilted = ({ crowds }: Terrain): Roles => crowds.map(() => [{ share: 1, spans: [] }]);
+
+/** A tilt outlasts the pulls that were seen by this many buckets. It must end, or a tie could keep an algorithm going. */
+export const OVERRUN = 3;
+
+/** Between 2^low and 2^high, evenly on a log scale. */
+const octaves = (random: Random, low: number, high: number): number =>
+  Math.exp(Math.LN2 * (low + (high - low) * random.uniform()));
+
+const oneOf = <T>(random: Random, choices: T[]): T => choices[random.integer(choices.length)];
+
+/** All of an arm's pulls, its first few, or a stretch of them; with about how many that is. */
+function someWindow({ buckets, reached }: Terrain, random: Random): { from: number; to: number; pulls: number } {
+  const kind = random.uniform();
+  const last = kind < 0.45 ? buckets.length - 1 : random.integer(buckets.length);
+  const first = kind > 0.8 || kind < 0.1 ? random.integer(last + 1) : 0;
+  const to = last + 1 < buckets.length ? buckets[last] + 1 : buckets[last] + 1 + OVERRUN;
+  return { from: buckets[first], to, pulls: reached[last] - (reached[first - 1] ?? 0) };
+}
+
+/** A guess at a way to fail: bad arms rise past a level, or the arms above it fall below, or both, for a while. */
+export function seed(terrain: Terrain, random: Random): Roles {
+  const { crowds, buckets } = terrain;
+  const bad = crowds.filter(({ isBad }) => isBad);
+  if (buckets.length === 0) return untilted(terrain);
+  const rival = bad[Math.floor(octaves(random, 0, Math.log2(bad.length + 1)) - 1)] ?? bad[0];
+  const gap = crowds[0].mean - rival.mean;
+  const level = rival.mean + gap * oneOf(random, [0, 1, random.uniform(), random.uniform(), octaves(random, -5, 0)]);
+  const falling = someWindow(terrain, random);
+  const rising = random.uniform() < 0.75 ? falling : someWindow(terrain, random);
+  const noise = Math.sqrt(Math.max(rival.variance, crowds[0].variance) / falling.pulls);
+  const margin = oneOf(random, [gap * octaves(random, -6, 1), noise * octaves(random, -2, 3)]);
+  const falls = oneOf(random, ['above', 'above', 'above', 'best', 'all']);
+  const rises = oneOf(random, ['one', 'one', 'one', 'many', 'many', 'none']);
+  const many = 0.2 + 0.8 * random.uniform();
+
+  return crowds.map((crowd, c) => {
+    const { mean, arms, isBad } = crowd;
+    const isLowered = falls === 'best' ? c === 0 : falls === 'all' || mean > level;
+    const fall: Span[] = isLowered ? [[falling.from, falling.to, Math.min(level - mean, 0) - margin]] : [];
+    const rise: Span[] = [[rising.from, rising.to, Math.max(level - mean, 0) + margin]];
+    const isRaised =
+      crowd === rival ||
+      (rises === 'many' &&
+        isBad &&
+        mean <= level &&
+        mean >= rival.mean - gap &&
+        (arms.length > 1 || random.uniform() < many));
+    if (!isRaised) return [{ share: 1, spans: fall }];
+    const share = rises === 'many' && arms.length > 1 ? many : 1 / arms.length;
+    const risen = { share, spans: rises === 'none' ? [] : rise };
+    return share === 1 ? [risen] : [risen, { share: 1 - share, spans: rises === 'many' ? [] : fall }];
+  });
+}
+
+const mapSpans = (roles: Roles, change: (span: Span, crowd: number) => Span): Roles =>
+  roles.map((ofCrowd, c) =>
+    ofCrowd.map(({ share, spans }) => ({ share, spans: spans.map((span) => change(span, c)) })),
+  );
+
+/** The same way to fail, with one thing changed, by a step of any scale. */
+export function mutant(roles: Roles, { crowds }: Terrain, random: Random): Roles {
+  const step = oneOf(random, [-1, 1]) * octaves(random, -5, -0.5);
+  const tilted = roles.flatMap((ofCrowd, c) => (ofCrowd.some(({ spans }) => spans.length > 0) ? [c] : []));
+  if (tilted.length === 0) return roles;
+  const one = oneOf(random, tilted);
+  const shifts = roles[one].flatMap(({ spans }) => spans.map(([, , shift]) => Math.abs(shift)));
+  const stretch = oneOf(random, [-3, -2, -1, 1, 2, 3]);
+  const moved = (bucket: number): number => bucket && clamp(bucket + stretch, 1, BUCKETS);
+  const other = clamp(one + oneOf(random, [-2, -1, 1, 2, random.integer(crowds.length) - one]), 0, crowds.length - 1);
+
+  switch (random.integer(6)) {
+    case 0:
+      return mapSpans(roles, ([from, to, shift]) => [from, to, shift * Math.exp(step)]);
+    case 1:
+      return mapSpans(roles, ([from, to, shift], c) => [from, to, c === one ? shift * Math.exp(2 * step) : shift]);
+    case 2:
+      return mapSpans(roles, ([from, to, shift]) => [from, to, shift + step * Math.max(...shifts)]);
+    case 3:
+      return mapSpans(roles, ([from, to, shift]) => [moved(from), moved(to), shift * Math.exp(step / 2)]);
+    default: {
+      // Two crowds trade the levels that they are moved to.
+      const traded = roles.with(one, roles[other]).with(other, roles[one]);
+      const gap = crowds[one].mean - crowds[other].mean;
+      return mapSpans(traded, ([from, to, shift], c) => [from, to, shift + (c === other ? gap : c === one ? -gap : 0)]);
+    }
+  }
+}
