@@ -12,9 +12,23 @@ import { loss } from './loss.js';
 import type { Block, Cells, Line, Metric, Origin, Outcome, Summary, Tally } from './metric.js';
 import { outcomes } from './outcomes.js';
 import { pulls } from './pulls.js';
+import { quantiles } from './quantiles.js';
 import { replicates } from './replicates.js';
 
-const ALL = [instances, loss, errorRate, exact, bounds, pulls, effort, learned, arms, replicates, outcomes] as const;
+const ALL = [
+  instances,
+  loss,
+  errorRate,
+  exact,
+  bounds,
+  pulls,
+  quantiles,
+  effort,
+  learned,
+  arms,
+  replicates,
+  outcomes,
+] as const;
 
 export const metrics: readonly Metric[] = ALL;
 
