@@ -5,6 +5,8 @@ export default defineConfig({
     include: ['test/**/*.test.ts'],
     // These need more than Node, and have their own npm scripts.
     exclude: process.env.npm_lifecycle_event?.startsWith('test:') ? [] : ['test/system/**'],
+    // The built code is loaded by Node, as it is for users.
+    server: { deps: { external: [/\/dist\/(src|workers)\//] } },
     globalSetup: 'test/build.ts',
     testTimeout: 120_000,
   },

@@ -8,6 +8,7 @@ import { Pool } from '../dist/src/coordinator/pool.js';
 import { jobOf } from '../dist/src/jobs/job.js';
 import { objectOf } from '../dist/src/jobs/rows.js';
 import { runInMemory } from '../dist/src/jobs/run.js';
+import { keyOf } from '../dist/src/jobs/tables.js';
 import { resolveScenario } from '../dist/src/scenario/index.js';
 import { Z } from './statistics.js';
 
@@ -31,15 +32,23 @@ export function scratch(files = {}) {
   return folder;
 }
 
-/** The rows of both tables, from threads that the tests of one file share. */
-export async function rowsOf(scenario, directory = '.') {
+/** Every table but the timings, by its name in the library, from threads that the tests of one file share. */
+export async function tablesOf(scenario, directory = '.') {
   pool ??= new Pool(2);
-  const rows = [];
+  const tables = {};
   const job = jobOf(await resolveScenario(scenario, { directory }));
-  const sinkFor = (table) => (cells) => rows.push(objectOf(table.columns, cells));
-  const overview = await runInMemory(job, { pool }, sinkFor);
+  const overview = await runInMemory(job, { pool }, (table) => {
+    tables[keyOf(table)] = [];
+    return (cells) => tables[keyOf(table)].push(objectOf(table.columns, cells));
+  });
   expect(overview.findings.disagrees).toBeUndefined();
-  return rows;
+  return tables;
+}
+
+/** The rows of both main tables. */
+export async function rowsOf(scenario, directory) {
+  const { regret = [], pac = [] } = await tablesOf(scenario, directory);
+  return [...regret, ...pac];
 }
 
 const wordsOf = (command) => (Array.isArray(command) ? command : command.split(' '));
@@ -73,13 +82,22 @@ export const textOf = (...path) => readFileSync(join(...path), 'utf8');
 
 export const manifestOf = (...path) => JSON.parse(textOf(...path, 'manifest.json'));
 
+/** The tables whose bytes are promised, which are all but the timings. */
 export function tablesIn(...path) {
-  const names = readdirSync(join(...path)).filter((name) => /^[a-z-]+\.csv$/.test(name));
+  const names = readdirSync(join(...path)).filter((name) => /^[a-z-]+\.csv$/.test(name) && name !== 'timings.csv');
   expect(names).not.toEqual([]);
   return Object.fromEntries(names.map((name) => [name, textOf(...path, name)]));
 }
 
 export const estimateOf = (row) => row.simple_regret ?? row.failure_rate;
+
+/** A regret row with its error rate in the place of its estimate. */
+export const errorRateOf = (row) => ({
+  ...row,
+  log10_estimate: row.log10_error_rate,
+  log10_ci_low: row.log10_error_rate_low,
+  log10_ci_high: row.log10_error_rate_high,
+});
 
 /** The 95% interval, stretched to the level of these tests, must hold the truth. It works at any depth. */
 export function expectNear(row, log10Truth) {

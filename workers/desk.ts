@@ -54,8 +54,9 @@ export class Desk {
   }
 }
 
-/** What went wrong in a row, with the user's file and line, and the replicate if it was in one. */
-export function failureIn(row: Row, error: unknown): Failure {
+/** What went wrong in a curve, with the user's file and line, and the replicate if it was in one. */
+export function failureIn(longest: Row, error: unknown): Failure {
+  const row = error instanceof ReplicateError ? error.address.row : longest;
   const [module] = modulesOf(row.algorithm);
   const cause = error instanceof ReplicateError ? error.cause : error;
   const place = module ? `${placeOf(cause, module[1].path)}: ` : '';

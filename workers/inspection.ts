@@ -28,6 +28,7 @@ const KEYS = [
   'anytime',
   'nested',
   'round',
+  'tune',
   'pullsPerArm',
 ];
 

@@ -2,6 +2,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { InputError, messageOf } from '../errors.js';
 import type { AlgorithmSpec, AnyAlgorithm, Role } from './algorithm.js';
 import { assemble, modulesOf } from './assemble.js';
+import type { StoppingRule } from './rules/rule.js';
 
 const OWN_FILES = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -53,6 +54,9 @@ function faultIn(exported: Record<string, unknown> | undefined, role: Role): str
   if (role !== 'module' && 'goal' in exported) return 'has a goal, as a whole algorithm does, which goes under module';
   if (role === 'module' && exported.goal !== 'regret' && exported.goal !== 'pac')
     return `has the goal ${exported.goal}`;
+  const { round = 1 } = exported;
+  if (role === 'sampling' && !(Number.isInteger(round) && (round as number) > 0))
+    return `has the round ${round}, which must be a whole number from 1`;
   return typeof (exported.prepare ?? exported.pullsPerArm) === 'function' ? undefined : 'has no prepare function';
 }
 
@@ -82,8 +86,26 @@ export async function loadModule(path: string, role: Role): Promise<unknown> {
   return exported;
 }
 
+/** A user's rule, held to its contract where the loop would take a slip for "no rule" or "stop now". */
+function checked(rule: StoppingRule, role: Role): StoppingRule {
+  const prepare: StoppingRule['prepare'] = (history, setting, options) => {
+    const step = rule.prepare(history, setting, options);
+    if (typeof step !== 'function') throw new Error(`prepare must return a function, in the rule ${rule.name}`);
+    if (role !== 'stopping') return step;
+    return () => {
+      const arm = step();
+      if (Number.isInteger(arm) && arm >= -1 && arm < setting.arms) return arm;
+      throw new Error(`the stopping rule gave ${arm}; return an arm from 0 to ${setting.arms - 1}, or −1 to go on`);
+    };
+  };
+  return Object.create(rule, { prepare: { value: prepare } });
+}
+
 export async function loadAlgorithm(spec: AlgorithmSpec): Promise<AnyAlgorithm> {
   const modules = new Map<string, unknown>();
-  for (const [role, { path }] of modulesOf(spec)) modules.set(path, await loadModule(path, role));
+  for (const [role, { path }] of modulesOf(spec)) {
+    const exported = await loadModule(path, role);
+    modules.set(path, role === 'module' || role === 'threshold' ? exported : checked(exported as StoppingRule, role));
+  }
   return assemble(spec, modules);
 }

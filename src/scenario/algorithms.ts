@@ -77,6 +77,8 @@ export class AlgorithmChooser {
     }
     if (isFile(entry.threshold))
       parts.threshold = await this.usersOwn(entry.threshold, 'threshold', [...path, 'threshold']);
+    // Alone, the rule ucb would pass for the algorithm of that name, which recommends otherwise.
+    if (!parts.stopping && algorithms.some(({ name }) => name === parts.sampling)) parts.recommend ??= 'highest-mean';
     if (parts.stopping && this.goal === 'regret')
       throw new Mistake(
         [...path, 'stopping'],

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { entryOf, everyAlgorithm, FAMILIES } from '../catalogue.js';
+import { entryOf, everyAlgorithm, FAMILIES, namesFor } from '../catalogue.js';
 import { Z } from '../statistics.js';
 import { estimateOf, rowsOf, scratch, succeeds, tablesIn } from '../support.js';
 
@@ -34,9 +34,8 @@ describe.each(FAMILIES)('every algorithm on %s arms', (family) => {
     }
   });
 
-  test('meets its guarantee', () => {
-    for (const row of rows)
-      expect(row.verdict, row.algorithm).toMatch(row.delta ? /^holds$/ : /holds|vacuous|not-applicable/);
+  test('meets its PAC guarantee', () => {
+    for (const row of rows.filter(({ delta }) => delta)) expect(row.verdict, row.algorithm).toBe('holds');
   });
 
   test('does as well with the arms in another order', async () => {
@@ -48,6 +47,14 @@ describe.each(FAMILIES)('every algorithm on %s arms', (family) => {
     const drawn = await tableOf(entryOf(family, MEANS, 'drawn'), 'pulls');
     for (const [i, row] of rows.entries()) expectAlike(row, drawn[i]);
   });
+});
+
+// The bounds say nothing at small budgets, so here the budget is large.
+test.each(['bernoulli', 'gaussian', 'beta', 'categorical'])('every regret bound holds on %s arms', async (family) => {
+  const regret = { algorithms: namesFor('regret'), budgets: 1500 };
+  const rows = await rowsOf({ instances: [entryOf(family, [0.9, 0.2, 0.1])], regret, replicates: 2000 });
+  const unbounded = rows.filter(({ verdict }) => verdict !== 'holds').map((row) => `${row.algorithm} ${row.verdict}`);
+  expect(unbounded).toEqual(['continuous-rejects not-applicable']);
 });
 
 test('every algorithm and family gives the same bytes on 1, 2 and 5 threads', () => {
@@ -98,7 +105,7 @@ test('replicates that reach max_pulls are counted, as failures in ci_high alone'
 
 test('for an adaptive PAC algorithm the precision is of the pulls, and the row goes on to a verdict', async () => {
   const pac = { algorithms: 'kl-lucb', epsilon: 0, delta: [0.2, 0.003] };
-  const rows = await rowsOf({ instances: [{ means: [0.9, 0.2] }], pac });
+  const rows = await rowsOf({ instances: [{ means: [0.9, 0.2] }], pac, method: 'sums' });
   for (const row of rows) {
     expect(row).toMatchObject({ converged: true, verdict: 'holds' });
     expect(1.96 * row.pulls_std_error).toBeLessThanOrEqual(0.02 * row.pulls);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { COMMANDS } from '../../src/cli/usage.js';
 import { FAMILIES, namesFor } from '../catalogue.js';
-import { bestarm, manifestOf, parseCsv, scratch, succeeds, textOf } from '../support.js';
+import { bestarm, inBackground, manifestOf, parseCsv, scratch, succeeds, textOf } from '../support.js';
 
 test('regret prints CSV, keeps digits below 1e-308, and writes no file', async () => {
   const folder = scratch();
@@ -82,11 +82,23 @@ test('names stay text in the tables, and the manifest says how to repeat the run
   expect(manifest.inputs.map(({ sha256 }) => sha256.length)).toEqual([64, 64]);
 });
 
-test('--dry-run prints each row with its most work, and writes nothing', async () => {
-  const folder = scratch();
-  const rows = await parseCsv(succeeds('run lectures --dry-run', folder).stdout);
-  expect(rows[0]).toMatchObject({ instance: 'one-best', algorithm: 'uniform', T: '100', thread_seconds: '5' });
-  expect([rows.length, readdirSync(folder)]).toEqual([56, []]);
+test('--dry-run prints each row with its time, or says that it cannot tell, and writes nothing', async () => {
+  const pac = { algorithms: ['naive', 'lucb'], epsilon: 1e-5, delta: 0.1 };
+  const folder = scratch({ 's.json': { instances: [{ means: [0.5, 0.49999] }], pac, replicates: 1000 } });
+  const { stdout, stderr } = succeeds('run s.json --dry-run', folder);
+  const [quick, endless] = await parseCsv(stdout);
+  expect(Number(quick.thread_seconds)).toBeGreaterThan(0);
+  expect(endless).toMatchObject({ algorithm: 'lucb', max_replicates: '1000', thread_seconds: '' });
+  expect([stderr, readdirSync(folder)]).toEqual([expect.stringContaining('a short trial cannot tell'), ['s.json']]);
+});
+
+test.each([
+  ['track-and-stop', '--means 0.5,0.4999 --epsilon 0'],
+  ['median-elimination', '--family beta --means 0.5,0.4 --epsilon 0.001'],
+])('before any work on %s, a run says that the default cap is too small', async (algorithm, flags) => {
+  const { child, ended } = inBackground(`pac --algorithm ${algorithm} ${flags} --delta 0.1 --threads 1`);
+  child.stderr.once('data', () => child.kill('SIGKILL'));
+  expect(await ended).toMatchObject({ signal: 'SIGKILL', stderr: expect.stringMatching(/^The default cap cannot buy.*give replicates/) });
 });
 
 test('bench times a scenario at each thread count, and shows that the results are the same', async () => {

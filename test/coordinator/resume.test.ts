@@ -133,6 +133,28 @@ describe('a rerun', () => {
     expect(tablesIn(folder, 'out')).toEqual(whole);
   });
 
+  test.each(['per_instance', 'per_replicate'])('computes again what a flipped bit has spoilt in a %s record', (key) => {
+    const folder = scratch();
+    const scenario = { ...small, precision: 0.3, [key]: true };
+    rerun(folder, scenario);
+    const whole = tablesIn(folder, 'out');
+    const bytes = readFileSync(ledgerOf(folder));
+    bytes[bytes.indexOf('\t', bytes.lastIndexOf(' pages @')) + 20] ^= 1;
+    writeFileSync(ledgerOf(folder), bytes);
+    expect(rerun(folder, scenario).reused).toBe(3);
+    expect(tablesIn(folder, 'out')).toEqual(whole);
+    expect(rerun(folder, scenario).reused).toBe(4);
+  });
+
+  test('of a curve with more points and replicates gives what a fresh run does', () => {
+    const folder = scratch();
+    const curve = (budgets, replicates) => ({ ...small, regret: { algorithms: 'ucb', budgets }, precision: undefined, replicates, per_replicate: true });
+    rerun(folder, curve([10, 40], 100));
+    expect(rerun(folder, curve([10, 20, 40, 80], 100))).toMatchObject({ reused: 4, computed: 4 });
+    rerun(folder, curve([5, 10, 20, 40], 300));
+    expect(tablesIn(folder, 'out')).toEqual(afresh(curve([5, 10, 20, 40], 300)));
+  });
+
   test.skipIf(process.platform === 'win32')(
     'finishes the job after a write failed, which left the old tables whole',
     () => {

@@ -17,15 +17,26 @@ const common = {
   regret: { algorithms: ['uniform', 'sequential-halving'], budgets: [60, 400] },
   pac: { epsilon: 0.1, delta: [0.1, 1e-6] },
   per_instance: true,
+  per_arm: true,
   figures: false,
 };
 const many = { ...common, instances: [{ random: { instances: 300 * KILLS, arms: 5 } }], exact: false };
+const curves = {
+  ...common,
+  instances: [{ means: [0.7, 0.5, 0.4] }, { name: 'added', family: 'gaussian', random: { instances: 4, arms: 2 } }],
+  regret: { algorithms: ['ucb', { sampling: 'thompson' }], budgets: [10, 300, 50] },
+  pac: { algorithms: 't3c', epsilon: 0.3, delta: [0.1, 1e-3], max_pulls: 400 },
+  per_replicate: true,
+  method: 'sums',
+};
 
 describe.each([
   ['fixed replicates', { ...common, replicates: 60_001 * KILLS }],
   ['a precision', { ...common, precision: 0.012 / Math.sqrt(KILLS) }],
   ['many instances and fixed replicates', { ...many, replicates: 300 }],
   ['many instances and a precision', { ...many, regret: { budgets: [60, 4000] }, precision: 0.005 }],
+  ['curves, every table and fixed replicates', { ...curves, replicates: 301 * KILLS }],
+  ['curves, every table and a precision', { ...curves, max_replicates: 1000 * KILLS }],
 ])('with %s', (name, scenario) => {
   let [folder, tables] = [];
   beforeAll(() => {

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Pool } from '../../src/coordinator/pool.js';
-import { shareOf } from '../../src/coordinator/shares.js';
+import { handOf, shareOf } from '../../src/coordinator/shares.js';
 import { rowAt } from '../../src/experiment/experiment.js';
-import { halvesOf, isOneBlock, pieceOf } from '../../src/plan/piece.js';
+import { halvesOf, isAtomic } from '../../src/plan/piece.js';
 import { resolveScenario } from '../../src/scenario/index.js';
 import { bestarm, manifestOf, parseCsv, scratch, succeeds, tablesIn, textOf } from '../support.js';
 
@@ -19,13 +19,13 @@ test('the shards of one huge row get each replicate once, and equal shares to wi
     (replicates, count) => {
       const row = rowAt({ ...experiment, sizing: { replicates } }, 0);
       const owned = (index, piece) => {
-        const share = shareOf({ index, count }, 0, row, piece);
+        const share = shareOf({ index, count }, handOf(0, row), piece);
         if (share !== 'some') return share === 'all' ? piece.to - piece.from : 0;
-        expect(isOneBlock(piece)).toBe(false);
+        expect(isAtomic(piece)).toBe(false);
         return halvesOf(piece).reduce((sum, half) => sum + owned(index, half), 0);
       };
       const shares = Array.from({ length: count }, (_, index) =>
-        owned(index, pieceOf('tally', undefined, 0, 0, 0, replicates, 1024)),
+        owned(index, { kind: 'tally', subject: { pass: 0, instance: 0 }, stream: 0, block: 1024, from: 0, to: replicates }),
       );
       expect(shares.reduce((a, b) => a + b)).toBe(replicates);
       expect(Math.max(...shares) - Math.min(...shares)).toBeLessThanOrEqual(2048);

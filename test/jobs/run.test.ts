@@ -1,14 +1,14 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { uniform } from '../../dist/src/algorithms/fixed-budget/uniform.js';
-import { rowAt } from '../../dist/src/experiment/experiment.js';
 import { InputError, run } from '../../dist/src/index.js';
 import { checkAgreement } from '../../dist/src/jobs/run.js';
-import { evaluate } from '../../dist/src/plan/evaluate.js';
 import { ROW } from '../../dist/src/plan/piece.js';
+import { resultOf } from '../../dist/src/plan/result.js';
 import { Overview } from '../../dist/src/report/overview.js';
 import { resolveScenario } from '../../dist/src/scenario/index.js';
-import { Simulator } from '../../dist/src/simulate/simulator.js';
+import { Desk } from '../../dist/workers/desk.js';
+import { Evaluation } from '../../dist/workers/evaluation.js';
 import { parseCsv, scratch, textOf } from '../support.js';
 
 const scenario = { instances: [{ means: [0.6, 0.4] }], regret: { budgets: [20, 1e6] }, figures: false };
@@ -30,7 +30,7 @@ test('the rows have the columns of the tables, and values below 1e-308 survive a
 test('per-instance rows average to their row', async () => {
   const { regret, regretInstances } = await run({
     instances: [{ random: { instances: 40, arms: 3 } }],
-    regret: { budgets: 300 },
+    regret: { budgets: 9 },
     per_instance: true,
   });
   for (const column of ['simple_regret', 'exact', 'bound', 'error_rate', 'cumulative_regret']) {
@@ -58,6 +58,39 @@ test('bad input is an InputError that names the key', async () => {
   await expect(run(scenario, { threads: 0.5 })).rejects.toThrow(InputError);
 });
 
+test('an unknown option, or one of the wrong type, is refused', async () => {
+  await expect(run(scenario, { thread: 1 })).rejects.toThrow(/thread is not an option of run.*threads/);
+  await expect(run(scenario, { fresh: 'no' })).rejects.toThrow(/fresh is "no"/);
+});
+
+test('a loop may edit one scenario between calls that it does not wait for', async () => {
+  const edited = { instances: [{ means: [0.6, 0] }], regret: { budgets: 10 }, replicates: 10 };
+  const runs = [0.1, 0.5].map((mean) => {
+    edited.instances[0].means[1] = mean;
+    return run(edited, { threads: 1 });
+  });
+  expect((await Promise.all(runs)).map(({ regret }) => regret[0].min_gap)).toEqual([0.5, 0.1]);
+});
+
+test.each(['mine.mjs', 'mine.js'])('a second call meets %s as it has been edited', async (module) => {
+  const directory = scratch({ 'package.json': { type: 'module' } });
+  for (const pulls of [1, 2]) {
+    const source = `export default { name: 'mine', goal: 'regret', prepare: () => (bandit) => 0 * bandit.pull(0, ${pulls}) };`;
+    writeFileSync(join(directory, module), source);
+    const edited = { ...scenario, regret: { algorithms: module, budgets: 10 }, replicates: 5 };
+    expect((await run(edited, { directory, threads: 1 })).regret[0].pulls).toBe(pulls);
+  }
+});
+
+test('of two calls on one folder, one is refused', async () => {
+  const out = join(scratch(), 'out');
+  const signal = new AbortController();
+  const calls = [0, 1].map(() => run({ ...scenario, replicates: 1e11 }, { out, threads: 1, signal: signal.signal }));
+  await expect(Promise.race(calls)).rejects.toThrow(/Another run/);
+  signal.abort(new Error('enough'));
+  expect((await Promise.allSettled(calls)).map(({ reason }) => reason.message)).toContain('enough');
+});
+
 test.each([{ means: [0.6, 0.4] }, { random: { instances: 5000, arms: 2 } }])(
   'an exact value that is off fails the run: %j',
   async (entry) => {
@@ -68,11 +101,14 @@ test.each([{ means: [0.6, 0.4] }, { random: { instances: 5000, arms: 2 } }])(
       replicates,
       method: 'sums',
     });
-    const row = rowAt(experiment, 0);
+    const [simulator] = (await Desk.open(experiment)).simulatorsOf([0]);
+    const { row, exact } = simulator;
     const check = (logFactor) => {
-      const simulator = new Simulator(row, uniform);
-      simulator.logExact = (instance) => Simulator.prototype.logExact.call(simulator, instance) + logFactor;
-      const { result } = JSON.parse(evaluate(simulator, ROW, { work: Infinity, milliseconds: Infinity }).value);
+      simulator.exact = (subject) => {
+        const truth = exact.call(simulator, subject);
+        return { ...truth, logLoss: truth.logLoss + logFactor };
+      };
+      const result = resultOf(row, new Evaluation(Infinity).solve(ROW, [simulator])[0]);
       const overview = new Overview();
       overview.count({ row, result, origin: 'computed' });
       checkAgreement(overview);

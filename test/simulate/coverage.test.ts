@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { logNormalCdf } from '../../src/math/normal.js';
-import { rowsOf } from '../support.js';
+import { expectNear, rowsOf } from '../support.js';
 
 // COVERAGE_ROWS=1000 npx vitest run coverage --reporter verbose gives the figures in docs/methods.md.
-const ROWS = Number(process.env.COVERAGE_ROWS ?? 100);
+const ROWS = Number(process.env.COVERAGE_ROWS ?? 400);
 
 async function coverage(scenario, log10TruthOf = (row) => row.log10_exact) {
   const rows = [];
@@ -13,10 +13,10 @@ async function coverage(scenario, log10TruthOf = (row) => row.log10_exact) {
   return [rows.filter(covers).length, rows.length];
 }
 
-/** At least 93%, less what a true 95% can fall short of that by chance, at a level near 1e-5. */
+/** The share that the docs promise, less what a true 95% falls short of by chance once in a thousand times. */
 function expectCoverage([covered, rows], name) {
   if (process.env.COVERAGE_ROWS) console.log(`${name}: ${((100 * covered) / rows).toFixed(1)}% of ${rows}`);
-  expect(covered / rows).toBeGreaterThanOrEqual(Math.min(0.93, 0.95 - 4.9 * Math.sqrt((0.95 * 0.05) / rows)));
+  expect(covered / rows).toBeGreaterThanOrEqual(Math.min(0.93, 0.95 - 3.1 * Math.sqrt((0.95 * 0.05) / rows)));
 }
 
 const graded = { from: 0.6, to: 0.3, count: 6 };
@@ -99,4 +99,22 @@ test('over random instances it covers the average over their law, also where rar
     exact: false,
   };
   expectCoverage(await coverage(scenario, log10TruthOf), 'random instances');
+});
+
+// On two arms Sequential Halving is uniform exploration, whose averages are known by quadrature.
+test.each([2, 200])('so it does for an adaptive algorithm, with %d replicates', async (replicates) => {
+  const truths = { 10000: 1.9574e-4, 1000000: 1.9957e-6, 100000000: 1.9996e-8 };
+  const scenario = {
+    instances: [{ family: 'gaussian', random: { instances: 100, arms: 2 } }],
+    regret: { algorithms: 'sequential-halving', budgets: [1e4, 1e6, 1e8] },
+    replicates,
+  };
+  expectCoverage(await coverage(scenario, ({ T }) => Math.log10(truths[T])), `adaptive, ${replicates}`);
+});
+
+test('there it is also narrow, though few of the user’s instances are close enough to matter', async () => {
+  const instances = [{ family: 'gaussian', random: { instances: 100, arms: 2 } }];
+  const [row] = await rowsOf({ instances, regret: { algorithms: 'sequential-halving', budgets: 1e6 } });
+  expectNear(row, Math.log10(1.9957e-6));
+  expect(row.ci_high / row.ci_low).toBeLessThan(4);
 });

@@ -106,6 +106,22 @@ test('History counts, averages and starts afresh', () => {
   expect([[...history.counts], [...history.means], history.time]).toEqual([[1, 2], [1, 3.5], 3]);
 });
 
+test.each([2, 5, 128, 129, 300])('History knows the leader of %d arms, through ties and new replicates', (arms) => {
+  const history = new History(arms);
+  const step = fc.tuple(fc.option(fc.nat(arms - 1), { freq: 2 }), quarters(-1, 2), fc.boolean());
+  const starts = fc.array(quarters(0, 1), { minLength: 1, maxLength: 9 });
+  const property = fc.property(starts, fc.array(step, { maxLength: 60, size: 'max' }), (start, steps) => {
+    history.start({ pull: (arm) => start[arm % start.length] });
+    for (const [arm, reward, looks] of steps) {
+      history.pull({ pull: () => reward }, arm ?? highest(history.means)[0]);
+      if (!looks) continue;
+      const best = highest(history.means);
+      expect([history.leader(), everyChoice((random) => history.leader(random)).join()]).toEqual([best[0], best.join()]);
+    }
+  });
+  fc.assert(property, { seed: arms, numRuns: 60 });
+});
+
 describe('Survivors', () => {
   const held = ({ arms, count }) => [...arms.subarray(0, count)];
   const meanLists = fc.array(quarters(0, 2), { minLength: 1, maxLength: 40, size: 'max' });

@@ -39,6 +39,6 @@ export function compose(recipe: Recipe): Combination {
   };
 }
 
-/** Whether one run gives the result for every T, or for every δ. */
+/** Whether one run gives the result for every T, or for every δ. `tune` is told both. */
 export const isAnytime = ({ sampling, stopping, threshold }: Rules): boolean =>
-  sampling.anytime !== false && !threshold && (!stopping || stopping.nested === true);
+  sampling.anytime !== false && !sampling.tune && !threshold && (!stopping || stopping.nested === true);

@@ -67,7 +67,8 @@ export class Costs {
       if (!(x > below && x < above)) x = (below + above) / 2;
       const [first, second] = [topCount * variance(x + epsilon), count * variance(x)];
       const next = (first * top + second * (mean - epsilon)) / (first + second);
-      if (!(Math.abs(next - x) > 1e-4 * (top + epsilon - mean))) break;
+      // The step would lower the cost by about half of (next − x)² times its curvature.
+      if (!((next - x) * (next - x) * (first + second) * topCount * count > 1e-5 * first * second)) break;
       if (next > x) below = x;
       else above = x;
       [x, stride] = [Math.abs(next - x) < stride / 2 ? next : (below + above) / 2, Math.abs(next - x)];

@@ -22,7 +22,7 @@ import type { Player } from './player.js';
 export class ReplicateError extends Error {
   constructor(
     cause: unknown,
-    readonly address: { instance: number; stream: number; replicate: number },
+    readonly address: { row: Row; instance: number; stream: number; replicate: number },
   ) {
     super(messageOf(cause), { cause });
   }
@@ -99,7 +99,8 @@ export class Game implements Referee {
       this.run(bandit, bandit.seek(this.random, USE.choices), this);
     } catch (error) {
       const fault = bandit.stop ?? error;
-      if (fault !== CUT_OFF) throw new ReplicateError(fault, { instance: this.number, stream, replicate });
+      const row = this.rows.at(-1 - this.point) ?? this.rows[0];
+      if (fault !== CUT_OFF) throw new ReplicateError(fault, { row, instance: this.number, stream, replicate });
       // A user's algorithm may tidy up at the end of a replicate, which it has not reached.
       if (this.isUsers) this.reset();
       while (this.point < this.settings.length) this.onPoint(this.point++, -1);

@@ -1,0 +1,114 @@
+import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { run } from '../../dist/src/index.js';
+import { expectFrequency } from '../statistics.js';
+import { bestarm, manifestOf, rowsOf, scratch, succeeds } from '../support.js';
+
+const MODULES = 'test/fixtures/modules';
+const instances = [{ means: [0.6, 0.4] }];
+
+const regretOf = (module, more = {}) => ({
+  instances,
+  regret: { algorithms: { module }, budgets: 100 },
+  replicates: 2000,
+  figures: false,
+  ...more,
+});
+const command = (module) => `regret --means 0.6,0.4 --budgets 100 --replicates 100 --algorithm ${module}`;
+
+test('an algorithm that never pulls is wrong half the time, though the best arm is listed first', async () => {
+  const pac = { algorithms: { module: 'first-arm.mjs' }, epsilon: 0.05, delta: 0.001 };
+  const [row] = await rowsOf({ instances, pac }, MODULES);
+  expect(row).toMatchObject({ verdict: 'violated', pulls: 0, proved: false });
+  expectFrequency(row.errors, row.replicates, 0.5);
+});
+
+test.each([
+  ['keeps-state.mjs', /keeps-state\.mjs: .*a replicate depends on those before it/],
+  ['own-random.mjs', /own-random\.mjs:1: calls Math\.random.*use random\.uniform\(\)/],
+])('%s gets no table', (module, message) => {
+  const { status, stdout, stderr } = bestarm(command(module), MODULES);
+  expect([status, stdout, stderr]).toEqual([1, '', expect.stringMatching(message)]);
+});
+
+test('a timer that a module leaves open does not keep the process alive', () => {
+  expect(succeeds(command('open-timer.mjs'), MODULES).stdout).toContain('open-timer,100,');
+});
+
+test('all that a module logs comes before its error, on standard error', () => {
+  const { status, stdout, stderr } = bestarm(command('logs-then-throws.mjs'), MODULES);
+  const steps = Array.from({ length: 20 }, (_, i) => `step ${i + 1}`);
+  expect([status, stdout]).toEqual([1, '']);
+  expect(stderr.split('\n').slice(0, 21)).toEqual([...steps, expect.stringMatching(/throws\.mjs:6: stuck/)]);
+});
+
+test('a module that exits as it loads is no success', () => {
+  const folder = scratch({ 'exits.mjs': 'process.exit(0);' });
+  const { status, stderr } = bestarm(command('exits.mjs'), folder);
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/exits\.mjs:1: .*calls process\.exit/)]);
+});
+
+test('a NaN score does not pass for arm 0', async () => {
+  const source = `import { argmax } from 'bestarm/toolkit';
+export default { name: 'nan', goal: 'regret', prepare: () => (_, random) => argmax([0 / 0, 1], random) };`;
+  await expect(rowsOf(regretOf('nan.ts'), scratch({ 'nan.ts': source }))).rejects.toThrow(/nan\.ts:2: .*NaN as score 0/);
+});
+
+test('tune and bound are told the gaps in the order in which the algorithm meets the arms', async () => {
+  const folder = scratch({
+    'oracle.mjs': `export default { name: 'oracle', goal: 'regret',
+      tune: ({ gaps }) => ({ best: gaps.indexOf(0) }), prepare: (_, { best }) => () => best };`,
+    'first.mjs': `export default { name: 'first', goal: 'regret', bound: ({ gaps }) => gaps[0], prepare: () => () => 0 };`,
+  });
+  const regret = { algorithms: ['oracle.mjs', 'first.mjs'], budgets: 10 };
+  const [oracle, first] = await rowsOf({ instances: [{ means: [0.6, 0.4, 0.2] }], regret, replicates: 2e4 }, folder);
+  expect(oracle).toMatchObject({ errors: 0, simple_regret: 0 });
+  // The bound is the regret itself, order by order.
+  expect(first.bound).toBeCloseTo(0.2, 9);
+  expect(first.verdict).toBe('inconclusive');
+});
+
+test('a rerun notices a change in a file, a variable, a #name import or a package, even one that seldom tells', async () => {
+  const directory = scratch({
+    'package.json': { type: 'module', imports: { '#extra': './extra.js' } },
+    'extra.js': 'export default 1;',
+    'mine.mjs': `import extra from '#extra';
+import more from 'more';
+import inner from './reads-file.mjs';
+export default { ...inner, about: \`\${extra} \${more} \${process.env.BESTARM_TEST_WORD}\`.slice(0, 0) };`,
+  });
+  const write = (name, text) => writeFileSync(join(directory, name), text);
+  cpSync(MODULES, directory, { recursive: true });
+  mkdirSync(join(directory, 'node_modules/more'), { recursive: true });
+  write('node_modules/more/package.json', '{ "name": "more", "type": "module", "main": "index.js" }');
+  write('node_modules/more/index.js', 'export default 1;');
+  onTestFinished(() => vi.unstubAllEnvs());
+
+  const out = join(directory, 'out');
+  const rerun = async () => {
+    const { regret } = await run(regretOf('mine.mjs'), { directory, out, threads: 1 });
+    return [manifestOf(out).rows.reused, regret[0].pulls];
+  };
+  expect([await rerun(), await rerun()]).toEqual([
+    [0, 2],
+    [1, 2],
+  ]);
+  for (const change of [
+    () => write('pulls.json', '{ "pulls": 20 }'),
+    () => vi.stubEnv('BESTARM_TEST_WORD', 'new'),
+    () => write('extra.js', 'export default 2;'),
+    () => write('node_modules/more/index.js', 'export default 2;'),
+  ]) {
+    change();
+    expect(await rerun(), String(change)).toEqual([0, 40]);
+  }
+});
+
+test('a row goes on to violated, though most of its replicates are cut off', async () => {
+  const pac = { algorithms: 'peeking.mjs', epsilon: 0, delta: 1e-3, max_pulls: 1500 };
+  const scenario = { instances: [{ family: 'gaussian', means: [0.01, 0] }], pac, method: 'sums', max_replicates: 1e6 };
+  const [row] = await rowsOf(scenario, MODULES);
+  expect(row.verdict).toBe('violated');
+  expect(row.capped).toBeGreaterThan(0.9 * row.replicates);
+});
