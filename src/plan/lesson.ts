@@ -11,6 +11,8 @@ export interface Role {
 export interface Component {
   share: number;
   roles: Role[][];
+  /** The calls of `pull` within which it expects a failure. A replicate that runs on may be dropped, at a known chance. */
+  horizon: number;
 }
 
 /** What one learner has found: a mixture of tilts under which losses are common. */

@@ -1,10 +1,10 @@
-import { clamp } from '../../../src/math/logs.js';
+import { clamp, total } from '../../../src/math/logs.js';
 import type { Role, Span } from '../../../src/plan/lesson.js';
 import type { Random } from '../../../src/random/generator.js';
-import { BUCKETS } from './path.js';
-import type { Terrain } from './terrain.js';
+import { BUCKETS, EDGES } from './path.js';
+import type { Crowd, Terrain } from './terrain.js';
 
-/** A component without its share: the roles of each crowd. */
+/** The roles of each crowd. */
 export type Roles = Role[][];
 
 export const untilted = ({ crowds }: Terrain): Roles => crowds.map(() => [{ share: 1, spans: [] }]);
@@ -27,8 +27,11 @@ function someWindow({ buckets, reached }: Terrain, random: Random): { from: numb
   return { from: buckets[first], to, pulls: reached[last] - (reached[first - 1] ?? 0) };
 }
 
-/** A guess at a way to fail: bad arms rise past a level, or the arms above it fall below, or both, for a while. */
-export function seed(terrain: Terrain, random: Random): Roles {
+/**
+ * A guess at a way to fail: bad arms rise past a level, or the arms above it fall below, or both, for a while. Most
+ * guesses go just so far past it that they are about as unlikely as `rarity`, the best way known, if there is one.
+ */
+export function seed(terrain: Terrain, random: Random, rarity: number): Roles {
   const { crowds, buckets } = terrain;
   const bad = crowds.filter(({ isBad }) => isBad);
   if (buckets.length === 0) return untilted(terrain);
@@ -37,29 +40,53 @@ export function seed(terrain: Terrain, random: Random): Roles {
   const level = rival.mean + gap * oneOf(random, [0, 1, random.uniform(), random.uniform(), octaves(random, -5, 0)]);
   const falling = someWindow(terrain, random);
   const rising = random.uniform() < 0.75 ? falling : someWindow(terrain, random);
-  const noise = Math.sqrt(Math.max(rival.variance, crowds[0].variance) / falling.pulls);
-  const margin = oneOf(random, [gap * octaves(random, -6, 1), noise * octaves(random, -2, 3)]);
-  const falls = oneOf(random, ['above', 'above', 'above', 'best', 'all']);
+  const falls = oneOf(random, ['above', 'above', 'best', 'all', 'all']);
   const rises = oneOf(random, ['one', 'one', 'one', 'many', 'many', 'none']);
-  const many = 0.2 + 0.8 * random.uniform();
+  const [many, steeper] = [0.2 + 0.8 * random.uniform(), octaves(random, -0.5, 2.5)];
+  const joins = ({ isBad, mean, arms }: Crowd): boolean =>
+    rises === 'many' &&
+    isBad &&
+    mean <= level &&
+    mean >= rival.mean - gap &&
+    (arms.length > 1 || random.uniform() < many);
+  const raised = crowds.map((crowd) => crowd === rival || joins(crowd));
 
-  return crowds.map((crowd, c) => {
-    const { mean, arms, isBad } = crowd;
-    const isLowered = falls === 'best' ? c === 0 : falls === 'all' || mean > level;
-    const fall: Span[] = isLowered ? [[falling.from, falling.to, Math.min(level - mean, 0) - margin]] : [];
-    const rise: Span[] = [[rising.from, rising.to, Math.max(level - mean, 0) + margin]];
-    const isRaised =
-      crowd === rival ||
-      (rises === 'many' &&
-        isBad &&
-        mean <= level &&
-        mean >= rival.mean - gap &&
-        (arms.length > 1 || random.uniform() < many));
-    if (!isRaised) return [{ share: 1, spans: fall }];
-    const share = rises === 'many' && arms.length > 1 ? many : 1 / arms.length;
-    const risen = { share, spans: rises === 'none' ? [] : rise };
-    return share === 1 ? [risen] : [risen, { share: 1 - share, spans: rises === 'many' ? [] : fall }];
-  });
+  const withMargin = (margin: number): Roles =>
+    crowds.map(({ mean, arms }, c) => {
+      const isLowered = falls === 'best' ? c === 0 : falls === 'all' || mean > level;
+      const shift = Math.min(level - mean - margin, 0);
+      const fall: Span[] = isLowered && shift < 0 ? [[falling.from, falling.to, shift]] : [];
+      if (!raised[c]) return [{ share: 1, spans: fall }];
+      const rise: Span[] =
+        rises === 'none' ? [] : [[rising.from, rising.to, Math.max(level - mean, 0) + steeper * margin]];
+      const share = rises === 'many' && arms.length > 1 ? many : 1 / arms.length;
+      return [
+        { share, spans: rise },
+        ...(share < 1 ? [{ share: 1 - share, spans: rises === 'many' ? [] : fall }] : []),
+      ];
+    });
+
+  const noise = Math.sqrt(Math.max(rival.variance, crowds[0].variance) / falling.pulls) || gap;
+  if (!(rarity < Infinity && random.uniform() < 0.7))
+    return withMargin(oneOf(random, [gap * octaves(random, -6, 1), noise * octaves(random, -2, 3)]));
+  const costOf = (roles: Roles): number =>
+    total(
+      crowds.flatMap(({ arms, cost }, c) =>
+        roles[c].flatMap(({ share, spans }) =>
+          spans.map(([, , shift]) => arms.length * share * (shift < 0 ? falling : rising).pulls * cost(shift)),
+        ),
+      ),
+    );
+  const wanted = rarity * octaves(random, -0.3, 1.7);
+  let margin = noise / 2;
+  for (let step = 0; step < 14 && costOf(withMargin(margin)) < wanted; step++) margin *= 1.3;
+  return withMargin(margin);
+}
+
+/** The calls within which these tilts should end a replicate, if they end it soon after they end. */
+export function horizonOf(roles: Roles, arms: number): number {
+  const end = Math.max(0, ...roles.flat().flatMap(({ spans }) => spans.map(([, to]) => to)));
+  return 20 + arms * (EDGES[end] ?? Infinity);
 }
 
 const mapSpans = (roles: Roles, change: (span: Span, crowd: number) => Span): Roles =>
@@ -74,11 +101,14 @@ export function mutant(roles: Roles, { crowds }: Terrain, random: Random): Roles
   if (tilted.length === 0) return roles;
   const one = oneOf(random, tilted);
   const shifts = roles[one].flatMap(({ spans }) => spans.map(([, , shift]) => Math.abs(shift)));
-  const stretch = oneOf(random, [-3, -2, -1, 1, 2, 3]);
+  const stretch = oneOf(random, [-8, -5, -3, -2, -1, 1, 2, 3, 5]);
   const moved = (bucket: number): number => bucket && clamp(bucket + stretch, 1, BUCKETS);
   const other = clamp(one + oneOf(random, [-2, -1, 1, 2, random.integer(crowds.length) - one]), 0, crowds.length - 1);
 
-  switch (random.integer(6)) {
+  // Over a shorter window, the same evidence takes a larger shift.
+  const gain = Math.exp(step / 2 - (random.uniform() * stretch * Math.log(1.25)) / 1.5);
+
+  switch (random.integer(7)) {
     case 0:
       return mapSpans(roles, ([from, to, shift]) => [from, to, shift * Math.exp(step)]);
     case 1:
@@ -86,7 +116,8 @@ export function mutant(roles: Roles, { crowds }: Terrain, random: Random): Roles
     case 2:
       return mapSpans(roles, ([from, to, shift]) => [from, to, shift + step * Math.max(...shifts)]);
     case 3:
-      return mapSpans(roles, ([from, to, shift]) => [moved(from), moved(to), shift * Math.exp(step / 2)]);
+    case 4:
+      return mapSpans(roles, ([from, to, shift]) => [moved(from), moved(to), shift * gain]);
     default: {
       // Two crowds trade the levels that they are moved to.
       const traded = roles.with(one, roles[other]).with(other, roles[one]);

@@ -5,7 +5,7 @@ import type { Game } from '../adaptive/game.js';
 import type { Stretch } from '../adaptive/kernel.js';
 import { errors, losses } from '../kernel.js';
 import { Mixture } from './mixture.js';
-import { TiltedDealer } from './tilted-dealer.js';
+import { DROPPED, TiltedDealer } from './tilted-dealer.js';
 
 /** A replicate that one learner makes this much likelier than all the others together would have escaped them. */
 const LOG_LONE = Math.log(100);
@@ -38,7 +38,7 @@ export class LearnedKernel {
       const [, arm] = dealer.play(game, mixtures, stream, from + i);
       work += Math.ceil(game.work + dealer.work);
       losses[i] = errors[i] = 0;
-      if (arm >= 0 && instance.losses[arm] === 0) continue;
+      if (arm === DROPPED || instance.losses[arm] === 0) continue;
       const path = dealer.pathOf(game);
       const logRatios = mixtures.map((mixture) => mixture.logRatio(path));
       const [logAll, logMost] = [logSum(logRatios), greatest(logRatios)];

@@ -1,25 +1,35 @@
-import { clamp, logSum } from '../../../src/math/logs.js';
+import { clamp, logSum, total } from '../../../src/math/logs.js';
 import type { Quantity } from '../../../src/metrics/estimate.js';
 import type { Component, Lesson } from '../../../src/plan/lesson.js';
 import { Random } from '../../../src/random/generator.js';
 import type { Family } from '../../../src/rewards/family.js';
 import type { Game } from '../adaptive/game.js';
-import { mutant, seed, untilted } from './guesses.js';
+import { horizonOf, mutant, seed, untilted } from './guesses.js';
 import { Mixture } from './mixture.js';
 import { type Failure, Population } from './population.js';
 import { Terrain } from './terrain.js';
 import { TiltedDealer } from './tilted-dealer.js';
 
 /** The effort is planned for `planned` rounds. Learning ends once `steady` in a row have had well-spread weights. */
-const ROUNDS = { fewest: 8, planned: 14, most: 40, steady: 3, remembered: 3 };
+const ROUNDS = { fewest: 8, planned: 16, most: 40, steady: 3, remembered: 3 };
 const REPLICATES = { plain: 8, fewest: 30, most: 1200 };
-/** How a round's replicates, and the final mixture, are shared out. The rest goes to what has been learned. */
-const WHILE_LEARNING = { mutants: 0.25, seeds: 0.15, truth: 0.005 };
-const AT_THE_END = { mutants: 0.12, seeds: 0.03, truth: 0.01 };
+const SEEDS = { first: 300, fewest: 10, most: 50 };
+/**
+ * How replicates are shared out, until a first failure, in later rounds, and in the final mixture. The rest goes to
+ * the lineages, `evenly` of it to each alike. Each lineage has `each` mutants.
+ */
+const AT_FIRST = { seeds: 0.95, truth: 0, mutants: 0, each: 0, evenly: 1 };
+const WHILE_LEARNING = { seeds: 0.15, truth: 0.005, mutants: 0.3, each: 3, evenly: 0.5 };
+const AT_THE_END = { seeds: 0.03, truth: 0.01, mutants: 0.12, each: 2, evenly: 0.2 };
 /** Learners differ in how many standard errors apart two means may be and still count as one. */
 const TOLERANCES = [0.3, 0.15, 0.6, 1];
 /** While learning, a replicate is dropped at this many times the longest plain one. That biases no estimate. */
 const PATIENCE = 10;
+
+interface Round {
+  failures: Failure[];
+  size: number;
+}
 
 const effectiveCount = (logs: number[]): number => Math.exp(2 * logSum(logs) - logSum(logs.map((log) => 2 * log))) || 0;
 
@@ -42,7 +52,7 @@ export function learn(game: Game, family: Family, measure: Quantity, stream: num
   const random = new Random().seek(game.randomFor(stream, -1).state, 0, 0, 0);
   let [work, played, longest] = [0, 0, 0];
 
-  const plain = [new Mixture(rewards, [], [{ share: 1, roles: [] }])];
+  const plain = [new Mixture(rewards, [], [{ share: 1, roles: [], horizon: Infinity }])];
   const paths = [];
   while (played < REPLICATES.plain && work < effort / 10) {
     dealer.play(game, plain, stream, played++);
@@ -53,33 +63,48 @@ export function learn(game: Game, family: Family, measure: Quantity, stream: num
   const terrain = new Terrain(game.instance, family, paths, TOLERANCES[stream % TOLERANCES.length]);
   const population = new Population(terrain, rewards);
 
-  function componentsFor(shares: typeof AT_THE_END, evenly: number, seeds: number): Component[] {
-    const learned = population.components(1 - shares.mutants - shares.seeds - shares.truth, evenly);
-    const mutants = [0, 1].flatMap(() => population.components(shares.mutants / 2, evenly));
-    return [
-      ...Array.from({ length: seeds }, () => ({ share: shares.seeds / seeds, roles: seed(terrain, random) })),
-      ...learned,
-      ...mutants.map(({ share, roles }) => ({ share, roles: mutant(roles, terrain, random) })),
-      { share: shares.truth, roles: untilted(terrain) },
-    ];
+  const rounds: Round[] = [];
+  /** ln of the mean of the last rounds' weighted values. */
+  function logMeanOf(value: 'logLoss' | 'logWeight'): number {
+    const last = rounds.slice(-2);
+    const logs = last.flatMap(({ failures }) => failures.map((failure) => failure[value]));
+    return logSum(logs) - Math.log(1 + total(last.map(({ size }) => size)));
   }
 
-  const rounds: { failures: Failure[]; size: number }[] = [];
-  let eachWork = (2 * work) / played + 1000 * rewards.length;
-  for (let steady = 0; rounds.length < ROUNDS.most && work + population.work < effort; ) {
-    const size = clamp(Math.round(effort / ROUNDS.planned / eachWork), REPLICATES.fewest, REPLICATES.most);
-    const isLost = !rounds.some(({ failures }) => failures.length > 0);
-    const seeds = Math.ceil(isLost ? Math.min(size / 2, 200) : Math.min(size * WHILE_LEARNING.seeds, 40));
-    const mixture = new Mixture(
-      rewards,
-      terrain.groups,
-      componentsFor(isLost ? { mutants: 0, seeds: 0.9, truth: 0 } : WHILE_LEARNING, 0.5, seeds),
+  function guess(share: number, rarity: number): Component {
+    const roles = seed(terrain, random, rarity);
+    // A tilt may also end early and leave an arm starved, for the replicate to fail much later.
+    const isOpen = game.limits.budget < Infinity || random.uniform() < 0.5;
+    return { share, roles, horizon: isOpen ? Infinity : horizonOf(roles, rewards.length) };
+  }
+
+  /** The shares are of the work, so a component whose replicates end early gets more of them. */
+  function componentsFor(shares: typeof AT_THE_END, guesses: number): Component[] {
+    const rarity = -logMeanOf('logWeight');
+    const mutants = Array.from({ length: shares.each }, () =>
+      population.components(shares.mutants / shares.each, shares.evenly),
     );
-    const before = work + population.work;
+    return [
+      ...Array.from({ length: guesses }, () => guess(shares.seeds / guesses, rarity)),
+      ...population.components(1 - shares.mutants - shares.seeds - shares.truth, shares.evenly),
+      ...mutants
+        .flat()
+        .map(({ share, roles, horizon }) => ({ share, roles: mutant(roles, terrain, random), horizon: 1.5 * horizon })),
+      { share: shares.truth, roles: untilted(terrain), horizon: Infinity },
+    ].map((component) => ({
+      ...component,
+      share: component.share / Math.min((4 * component.horizon) / longest + 0.05, 1),
+    }));
+  }
+
+  /** Plays until the round has had its share of the effort. */
+  function playRound(components: Component[], guesses: number, allowed: number): Round {
+    const mixture = new Mixture(rewards, terrain.groups, components);
     const failures: Failure[] = [];
-    for (let i = 0; i < size; i++) {
+    let [size, spent] = [0, mixture.setUp + guesses * terrain.crowds.length * 2000];
+    for (; size < REPLICATES.fewest || (size < REPLICATES.most && spent < allowed); size++) {
       const [component, arm] = dealer.play(game, [mixture], stream, played++, limits);
-      work += game.work + dealer.work;
+      spent += game.work + dealer.work;
       if (arm < 0 || losses[arm] === 0) continue;
       const path = dealer.pathOf(game);
       const logWeight = -mixture.logRatio(path);
@@ -88,35 +113,44 @@ export function learn(game: Game, family: Family, measure: Quantity, stream: num
         path,
         arm,
         logLoss,
+        logWeight,
         logValue: measure === 'error' ? logWeight : logLoss,
-        isSeeded: component < seeds,
+        isSeeded: component < guesses,
       });
+      spent += mixture.work + population.workPerFailure;
     }
-    work += mixture.setUp + failures.length * mixture.work;
-    rounds.push({ failures, size });
+    work += spent;
+    return { failures, size };
+  }
+
+  for (let steady = 0; rounds.length < ROUNDS.most && work < effort; ) {
+    const isLost = !rounds.some(({ failures }) => failures.length > 0);
+    const guesses = isLost
+      ? SEEDS.first
+      : clamp(Math.ceil(rounds[rounds.length - 1].size * WHILE_LEARNING.seeds), SEEDS.fewest, SEEDS.most);
+    const round = playRound(
+      isLost ? componentsFor(AT_FIRST, guesses) : componentsFor(WHILE_LEARNING, guesses),
+      guesses,
+      ((isLost ? 2 : 1) * effort) / ROUNDS.planned,
+    );
+    const { failures, size } = round;
+    rounds.push(round);
+    const recent = rounds.slice(-ROUNDS.remembered).flatMap((each) => each.failures);
     if (rounds.length > ROUNDS.remembered) rounds[rounds.length - ROUNDS.remembered - 1].failures = [];
-    if (failures.length > 0)
-      population.evolve(
-        failures,
-        rounds.flatMap((round) => round.failures),
-        clamp(Math.round(size / 25), 6, 24),
-      );
-    eachWork = (work + population.work - before) / size;
-    steady = effectiveCount(failures.map(({ logValue }) => logValue)) >= Math.max(size / 25, 10) ? steady + 1 : 0;
+    if (failures.length > 0) work += population.evolve(failures, recent, clamp(Math.round(size / 25), 8, 20));
+    steady = effectiveCount(failures.map(({ logValue }) => logValue)) >= Math.max(size / 25, 20) ? steady + 1 : 0;
     if (rounds.length >= ROUNDS.fewest && (steady >= ROUNDS.steady || (isLost && failures.length === 0))) break;
   }
 
-  const last = rounds.slice(-2);
-  const failures = last.flatMap((round) => round.failures);
-  const logLoss =
-    logSum(failures.map(({ logLoss }) => logLoss)) - Math.log(last.reduce((sum, { size }) => sum + size, 1));
-  const components = componentsFor(AT_THE_END, 0.2, 10);
+  const failures = rounds.slice(-2).flatMap((round) => round.failures);
+  const logLoss = logMeanOf('logLoss');
+  const components = componentsFor(AT_THE_END, SEEDS.fewest);
   return {
     groups: terrain.groups,
     components,
     logLoss,
     logTypical: typicalOf(failures),
     effort,
-    work: work + population.work,
+    work,
   };
 }

@@ -25,6 +25,9 @@ export interface Factor {
 /** A tilted mean goes no further than this share of the way to the end of the support, where no other reward could come. */
 const REACH = 0.999;
 
+/** Past its horizon h, a replicate lives to t calls with chance h/t, or this if that is more (Russian roulette). */
+const SPARED = 0.03;
+
 function tiltsOf(arm: Tiltable, { spans }: Role): Tilt[] {
   const [low, high] = arm.support();
   return spans.flatMap(([from, to, wanted]) => {
@@ -64,12 +67,14 @@ export class Mixture {
   /** Roughly the nanoseconds that making it took, and that weighing one replicate takes. */
   readonly setUp: number = 0;
   readonly work: number = 0;
-  private readonly logShares: number[];
+  readonly logShares: number[];
+  private readonly horizons: number[];
 
   constructor(rewards: Reward[], groups: number[][], components: Component[]) {
     const whole = total(components.map(({ share }) => share));
     this.shares = components.map(({ share }) => share / whole);
     this.logShares = this.shares.map(Math.log);
+    this.horizons = components.map(({ horizon }) => horizon);
     this.factors = [];
     for (const { roles } of components) {
       const factors: Factor[] = [];
@@ -102,10 +107,17 @@ export class Mixture {
     return component;
   }
 
+  /** The calls after which a replicate of this component is dropped. */
+  lifetime(component: number, random: Random): number {
+    const u = random.uniform();
+    return u < SPARED ? Infinity : Math.floor(this.horizons[component] / u);
+  }
+
   /** ln of a component's share times its density, over the true density. */
   logPart(component: number, path: Path): number {
     const factors = this.factors[component];
-    let sum = this.logShares[component];
+    const horizon = this.horizons[component];
+    let sum = this.logShares[component] + (path.calls > horizon ? Math.log(Math.max(horizon / path.calls, SPARED)) : 0);
     for (let f = 0; f < factors.length; f++) {
       const { arm, logShares, tilts } = factors[f];
       let logFactor = logShares[0] + logRatioOf(tilts[0], arm, path);

@@ -20,6 +20,7 @@ export class Path {
   constructor(
     arms: number,
     readonly buckets: number,
+    readonly calls = 0,
   ) {
     this.counts = new Array<number>(arms * (buckets + 1)).fill(0.5);
     this.excesses = this.counts.slice();

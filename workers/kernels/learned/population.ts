@@ -1,4 +1,4 @@
-import { clamp, greatest, logSum, total } from '../../../src/math/logs.js';
+import { clamp, greatest, logSum } from '../../../src/math/logs.js';
 import type { Component } from '../../../src/plan/lesson.js';
 import type { Reward } from '../../../src/rewards/family.js';
 import { fitOne, refit } from './fit.js';
@@ -11,7 +11,8 @@ import type { Terrain } from './terrain.js';
 export interface Failure {
   path: Path;
   arm: number;
-  /** ln of its weighted value, and of its weighted loss. They differ where the error rate is what matters. */
+  /** ln of its weight, of its weighted loss, and of whichever of them the row measures. */
+  logWeight: number;
   logValue: number;
   logLoss: number;
   /** Whether it came from a fresh guess. */
@@ -21,8 +22,10 @@ export interface Failure {
 /** One way of failing, as far as it is understood. */
 interface Lineage {
   roles: Roles;
+  horizon: number;
   /** ln of the weighted value of the failures that are its own. */
   logMass: number;
+  niche: string;
   age: number;
   isClimbing: boolean;
 }
@@ -32,7 +35,25 @@ const BIRTHS = 2;
 /** A lineage is fitted to no more failures than this. */
 const MOST_FITTED = 150;
 /** A lineage goes once the mixture would lose under this many nats without it. */
-const NEEDLESS = 0.003;
+const NEEDLESS = 0.01;
+/** A new one counts as needed by this much. */
+const NEWBORN = 0.1;
+
+/** Drops the lineage that the fit needs least, until at most `most` are left and each is needed or may yet be. */
+function survivorsOf(all: Lineage[], fits: number[][], values: number[], most: number): number[] {
+  for (let kept = all.map((_, l) => l); ; ) {
+    const needs = all.map(({ age, isClimbing }) => (age === 0 ? NEWBORN : isClimbing ? 2 * NEEDLESS : 0));
+    for (const [i, fit] of fits.entries()) {
+      let [best, second] = [kept[0], -Infinity];
+      for (const l of kept.slice(1))
+        [best, second] = fit[l] > fit[best] ? [l, fit[best]] : [best, Math.max(second, fit[l])];
+      needs[best] += values[i] * Math.min(fit[best] - second, 20);
+    }
+    const weakest = kept.reduce((a, b) => (needs[b] < needs[a] ? b : a));
+    if (kept.length === 1 || (kept.length <= most && needs[weakest] >= NEEDLESS)) return kept;
+    kept = kept.filter((l) => l !== weakest);
+  }
+}
 
 /**
  * The ways of failing that a learner follows. Each is fitted to its own heaviest failures, so it climbs toward the
@@ -40,14 +61,12 @@ const NEEDLESS = 0.003;
  */
 export class Population {
   lineages: Lineage[];
-  /** Roughly the nanoseconds spent so far. */
-  work = 0;
 
   constructor(
     private readonly terrain: Terrain,
     private readonly rewards: Reward[],
   ) {
-    this.lineages = [{ roles: untilted(terrain), logMass: 0, age: 0, isClimbing: true }];
+    this.lineages = [{ roles: untilted(terrain), horizon: Infinity, logMass: 0, niche: '', age: 0, isClimbing: true }];
   }
 
   /** Components with this share in all. Of that, `evenly` goes to each alike, and the rest by what each explains. */
@@ -55,63 +74,61 @@ export class Population {
     const { lineages } = this;
     const logAll = logSum(lineages.map(({ logMass }) => logMass));
     const byMass = (logMass: number): number => (logAll > -Infinity ? Math.exp(logMass - logAll) : 1 / lineages.length);
-    return lineages.map(({ roles, logMass }) => ({
+    return lineages.map(({ roles, horizon, logMass }) => ({
       roles,
+      horizon,
       share: share * (evenly / lineages.length + (1 - evenly) * byMass(logMass)),
     }));
   }
 
-  /** The heaviest, and the heaviest seeded ones that each end in another arm. */
-  private founders(failures: Failure[]): Set<Failure> {
-    const heaviest = failures.toSorted((a, b) => b.logValue - a.logValue);
-    const crowdOf = (arm: number): number => this.terrain.crowds.findIndex(({ arms }) => arms.includes(arm));
-    const seeded = heaviest
-      .slice(BIRTHS)
-      .filter(({ isSeeded }) => isSeeded)
-      .slice(0, 40);
-    const novel = seeded.filter(
-      ({ arm }, i) => seeded.findIndex((earlier) => crowdOf(earlier.arm) === crowdOf(arm)) === i,
-    );
-    return new Set([...heaviest.slice(0, BIRTHS), ...[...novel, ...seeded.slice(1)].slice(0, BIRTHS)]);
+  /** Failures that end at about the same time, in the same crowd, may well be of one kind. */
+  private nicheOf({ arm, path }: Failure): string {
+    return `${this.terrain.crowdOf[arm]} ${Math.floor(Math.log(1 + path.calls) / 2)}`;
   }
 
-  /** Starts lineages from the latest failures, fits all to the recent ones, and keeps at most `most`. */
-  evolve(latest: Failure[], recent: Failure[], most: number): void {
+  /** The heaviest failures, and the heaviest of fresh guesses, first in niches that no lineage holds. */
+  private founders(failures: Failure[]): Set<Failure> {
+    const heaviest = failures.toSorted((a, b) => b.logValue - a.logValue);
+    const taken = new Set([
+      ...this.lineages.map(({ niche }) => niche),
+      ...heaviest.slice(0, BIRTHS).map((failure) => this.nicheOf(failure)),
+    ]);
+    const others = heaviest.slice(BIRTHS);
+    const novel = others.filter((failure) => taken.size < taken.add(this.nicheOf(failure)).size);
+    const seeded = others.filter(({ isSeeded }) => isSeeded);
+    return new Set([
+      ...heaviest.slice(0, BIRTHS),
+      ...novel.slice(0, BIRTHS),
+      ...seeded.slice(0, novel.length > 1 ? 1 : BIRTHS),
+    ]);
+  }
+
+  /** Starts lineages from the latest failures, fits all to the recent ones, and keeps at most `most`. Returns its work. */
+  evolve(latest: Failure[], recent: Failure[], most: number): number {
     const { terrain } = this;
-    const born = [...this.founders(latest)].map(({ path }) => ({
-      roles: fitOne(terrain, path),
+    const born = [...this.founders(latest)].map((failure) => ({
+      roles: fitOne(terrain, failure.path),
+      horizon: 2 * failure.path.calls,
+      niche: '',
       logMass: -Infinity,
       age: 0,
       isClimbing: true,
     }));
     const all = [...this.lineages, ...born];
-    const parts = [...this.components(this.lineages.length, 0.5), ...born.map(({ roles }) => ({ roles, share: 0.3 }))];
+    const parts = [
+      ...this.components(this.lineages.length, 0.5),
+      ...born.map(({ roles, horizon }) => ({ roles, horizon, share: 0.3 })),
+    ];
     const mixture = new Mixture(this.rewards, terrain.groups, parts);
     const logParts = recent.map(({ path }) => all.map((_, l) => mixture.logPart(l, path)));
     const logTotal = logSum(recent.map(({ logValue }) => logValue));
     const values = recent.map(({ logValue }) => Math.exp(logValue - logTotal));
-
-    let kept = all.map((_, l) => l);
-    let owners: number[][] = [];
-    for (;;) {
-      owners = logParts.map((logs) => {
-        const top = greatest(kept.map((l) => logs[l]));
-        const odds = kept.map((l) => (logs[l] > top - 30 ? Math.exp(logs[l] - top) : 0));
-        const whole = total(odds);
-        return odds.map((odd) => odd / whole);
-      });
-      this.work += 25 * recent.length * kept.length;
-      // What the fit would lose without a lineage, beyond what its share would make up for among the others.
-      const needs = kept.map((_, j) =>
-        total(owners.map((own, i) => (own[j] > 0.01 ? values[i] * (Math.min(-Math.log1p(-own[j]), 20) - own[j]) : 0))),
-      );
-      const standing = kept.map(
-        (l, j) => needs[j] + (all[l].isClimbing ? 2 * NEEDLESS : 0) + (all[l].age === 0 ? 0.05 : 0),
-      );
-      const weakest = standing.indexOf(Math.min(...standing));
-      if (kept.length === 1 || (kept.length <= most && standing[weakest] >= NEEDLESS)) break;
-      kept = kept.toSpliced(weakest, 1);
-    }
+    const fits = logParts.map((logs) => logs.map((log, l) => log - mixture.logShares[l]));
+    const kept = survivorsOf(all, fits, values, most);
+    const owners = logParts.map((logs) => {
+      const logAll = logSum(kept.map((l) => logs[l]));
+      return kept.map((l) => Math.exp(logs[l] - logAll));
+    });
 
     this.lineages = kept.flatMap((l, j) => {
       const own = recent.map((failure, i) => ({ failure, share: owners[i][j] })).filter(({ share }) => share > 0.02);
@@ -129,14 +146,25 @@ export class Population {
         fitted.map((i) => Math.exp(Math.min(logs[i] - logCeiling, 0))),
       );
       const [logMass, { age, logMass: before }] = [logSum(logs), all[l]];
-      this.work += this.fittingWork(paths[0], paths.length);
-      return [{ roles, logMass, age: age + 1, isClimbing: age < 2 || logMass > before + 1 }];
+      return [
+        {
+          roles,
+          horizon: 2 * greatest(paths.map(({ calls }) => calls)),
+          niche: this.nicheOf(own[order[0]].failure),
+          logMass,
+          age: age + 1,
+          isClimbing: age < 2 || logMass > before + 1,
+        },
+      ];
     });
-    this.work += mixture.setUp + recent.length * mixture.work + born.length * this.fittingWork(recent[0].path, 10);
+    const cuts = terrain.buckets.length;
+    const fitted = this.lineages.length * terrain.crowds.length + born.length * this.rewards.length;
+    return mixture.setUp + fitted * (1500 + 6 * cuts * cuts);
   }
 
-  private fittingWork({ buckets }: Path, paths: number): number {
-    const cuts = this.terrain.buckets.length;
-    return this.rewards.length * paths * (60 + 3 * buckets) + this.terrain.crowds.length * (500 + 8 * cuts * cuts);
+  /** Roughly the nanoseconds that a failure costs in the rounds that remember it. */
+  get workPerFailure(): number {
+    const arms = this.rewards.length;
+    return (this.lineages.length + 2 * BIRTHS) * (400 + 60 * arms) + arms * (300 + 10 * this.terrain.buckets.length);
   }
 }

@@ -1,5 +1,5 @@
 import type { Instance } from '../../../src/experiment/instance.js';
-import { square, total } from '../../../src/math/logs.js';
+import { clamp, square, total } from '../../../src/math/logs.js';
 import type { Family } from '../../../src/rewards/family.js';
 import type { Path } from './path.js';
 
@@ -16,6 +16,7 @@ export interface Crowd {
 /** What a learner knows before it starts: the arms, best first, and how the algorithm pulls them when nothing is tilted. */
 export class Terrain {
   readonly crowds: Crowd[] = [];
+  readonly crowdOf: number[] = [];
   /** The buckets in which any arm was pulled, and the most pulls of an arm up to the end of each. */
   readonly buckets: number[] = [];
   readonly reached: number[] = [];
@@ -43,9 +44,12 @@ export class Terrain {
       if (isClose && last.isBad === isBad && Math.abs(last.variance - variance) <= variance / 4) last.arms.push(arm);
       else {
         const cost = (shift: number): number =>
-          own === undefined ? family.divergence(mean + shift, mean) : square(shift) / (2 * own);
+          own === undefined
+            ? family.divergence(clamp(mean + shift, family.low, family.high), mean)
+            : square(shift) / (2 * own);
         this.crowds.push({ arms: [arm], mean, variance, isBad, cost });
       }
+      this.crowdOf[arm] = this.crowds.length - 1;
     }
   }
 

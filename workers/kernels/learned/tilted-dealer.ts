@@ -7,6 +7,9 @@ import { BUCKETS, bucketOf, EDGES, Path } from './path.js';
 
 const UNTILTED: Tilt[] = [];
 
+/** In place of an arm, for a replicate that outlived its horizon. The weights of those that are spared make up for it. */
+export const DROPPED = -2;
+
 /** Tilts each arm by how often it has been pulled, which depends only on the past. A batch goes by where it starts. */
 export class TiltedDealer implements Dealer {
   private readonly tilts: Tilt[][];
@@ -36,13 +39,15 @@ export class TiltedDealer implements Dealer {
     this.tilts.fill(UNTILTED);
     this.buckets = 0;
     const random = game.randomFor(stream, replicate);
-    const component = mixtures[random.integer(mixtures.length)].draw(random, this.tilts);
+    const mixture = mixtures[random.integer(mixtures.length)];
+    const component = mixture.draw(random, this.tilts);
+    const calls = mixture.lifetime(component, random);
     let chosen = -1;
     game.onPoint = (_, arm) => {
       chosen = arm;
     };
-    game.play(stream, replicate, this, limits);
-    return [component, chosen];
+    game.play(stream, replicate, this, calls < limits.calls ? { ...limits, calls } : limits);
+    return [component, chosen < 0 && calls < limits.calls && game.bandit.calls >= calls ? DROPPED : chosen];
   }
 
   /** Roughly the nanoseconds that tilting added to the replicate just played. */
@@ -95,7 +100,7 @@ export class TiltedDealer implements Dealer {
   pathOf(game: Game): Path {
     game.bandit.finish();
     const arms = this.rewards.length;
-    const path = new Path(arms, this.buckets);
+    const path = new Path(arms, this.buckets, game.bandit.calls);
     for (let arm = 0; arm < arms; arm++) {
       let at = path.at(arm, 0);
       path.counts[at] = path.excesses[at] = 0;
