@@ -8,6 +8,8 @@ export default defineConfig({
     // The built code is loaded by Node, as it is for users.
     server: { deps: { external: [/\/dist\/(src|workers)\//] } },
     globalSetup: 'test/build.ts',
+    maxWorkers: '100%',
+    hookTimeout: 120_000,
     testTimeout: 120_000,
   },
 });

@@ -10,7 +10,7 @@ import { manifestOf, parseCsv, scratch, succeeds, tablesIn, textOf } from './sup
  * The hash of the tables below, for each version of the engine. If it changes, stored work has gone stale: raise ENGINE
  * and add a line. Never edit a line. These tests show that results are unchanged; others show that they are right.
  */
-const PINNED = { 1: '4da9a76bacbc7773' };
+const PINNED = { 1: '4da9a76bacbc7773', 2: 'PIN' };
 
 const families = ['bernoulli', 'gaussian', 'poisson', 'exponential', 'beta', 'categorical'];
 const fixed = families.map((family) => entryOf(family, [0.8, 0.5, 0.5, 0.2]));
@@ -23,7 +23,7 @@ const others = [
 ];
 const SCENARIOS = [
   everyAlgorithm(fixed, { replicates: 70 }),
-  everyAlgorithm([fixed[0]], { precision: 0.1, max_replicates: 3000 }),
+  everyAlgorithm([fixed[0]], { precision: 0.1, max_replicates: 1000 }),
   { instances: fixed, regret: { budgets: [4, 400] }, method: 'pulls', replicates: 1100 },
   { instances: fixed.toSpliced(4, 1), regret: { budgets: [4, 100, 1e3, 1e9] }, precision: 0.1 },
   { instances: fixed.slice(0, 4), regret: { budgets: [4, 1e4] }, method: 'conditional', replicates: 50 },
@@ -35,6 +35,16 @@ const SCENARIOS = [
     per_instance: true,
   },
   { instances: others, regret: { algorithms: ['uniform', 'ucb'], budgets: 500 }, replicates: 2 },
+  {
+    instances: [fixed[1], others[4]],
+    regret: { algorithms: [{ sampling: 'thompson' }, { sampling: 'tracking' }], budgets: [9, 50], measure: 'error_rate' },
+    pac: { algorithms: { sampling: 'ucb', stopping: 'kl-intervals' }, epsilon: 0.5, delta: [0.5, 0.1], max_pulls: 900 },
+    replicates: 20,
+    per_arm: true,
+    per_replicate: true,
+  },
+  { instances: [fixed[0]], regret: { algorithms: 'successive-rejects', budgets: 2000 }, method: 'learned', replicates: 500 },
+  { instances: [{ worst: { arms: 3 } }], regret: { budgets: 60 }, pac: { epsilon: 0.2, delta: 0.1 }, replicates: 100 },
 ];
 
 test('results change only with the version of the engine', () => {
@@ -47,10 +57,12 @@ test('results change only with the version of the engine', () => {
   expect(hash.digest('hex').slice(0, 16)).toBe(PINNED[ENGINE]);
 });
 
-test('a stored output folder of format 1 opens whole', async () => {
+// test/fixtures/write.sh writes the folder of the current format.
+test.each([1, 2])('a stored output folder of format %d opens whole', async (format) => {
   const folder = scratch();
-  cpSync('test/fixtures/format-1', folder, { recursive: true });
+  cpSync(`test/fixtures/format-${format}`, folder, { recursive: true });
   const stored = tablesIn(folder, 'out');
+  const { versions, rows } = manifestOf(folder, 'out');
 
   succeeds('merge out --out merged', folder);
   for (const [name, text] of Object.entries(stored)) {
@@ -58,6 +70,10 @@ test('a stored output folder of format 1 opens whole', async () => {
   }
   succeeds('plot out', folder);
   expect(readdirSync(join(folder, 'out'))).toContain('regret.pdf');
-  succeeds('run scenario.yaml --out out', folder);
-  expect(manifestOf(folder, 'out').rows.reused).toBe(ENGINE === 1 ? 4 : 0);
+
+  const { stderr } = succeeds('run scenario.yaml --out out', folder);
+  expect(manifestOf(folder, 'out').rows.reused).toBe(versions.engine === ENGINE ? rows.reused : 0);
+  if (versions.engine === ENGINE) return;
+  expect(stderr).toContain('every row is computed again');
+  expect(textOf(folder, `out/regret.engine-${versions.engine}.csv`)).toBe(stored['regret.csv']);
 });

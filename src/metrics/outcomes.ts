@@ -1,3 +1,4 @@
+import { instanceCount } from '../experiment/experiment.js';
 import { toJson } from '../json.js';
 import { joinListings, type Listing, type Metric, type Outcome, type Tally } from './metric.js';
 
@@ -9,12 +10,12 @@ declare module './metric.js' {
 
 const withoutTables = (tally: Tally): Tally => ({ ...tally, arms: undefined, replicates: undefined });
 
-/** Each instance's own outcome, for its line in the per-instance table. */
+/** The outcome of each of the user's instances, for its line in the per-instance table. */
 export const outcomes = {
   name: 'outcomes',
   applies: ({ experiment }) => experiment.perInstance,
-  summarise: (all): Listing => ({
-    listing: all.map(({ tally, plain, ...rest }: Outcome) =>
+  summarise: (all, { source }): Listing => ({
+    listing: all.filter(({ facts }) => facts.number < instanceCount(source)).map(({ tally, plain, ...rest }: Outcome) =>
       toJson({ ...rest, tally: withoutTables(tally), plain: plain && withoutTables(plain) }),
     ),
   }),

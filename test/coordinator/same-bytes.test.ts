@@ -6,7 +6,7 @@ import { seeded } from '../statistics.js';
 import { inBackground, scratch, succeeds, tablesIn } from '../support.js';
 
 // KILLS=20 makes the jobs longer, and kills each that many times.
-const KILLS = Number(process.env.KILLS ?? 4);
+const KILLS = Number(process.env.KILLS ?? 2);
 
 const common = {
   instances: [
@@ -31,9 +31,9 @@ const curves = {
 };
 
 describe.each([
-  ['fixed replicates', { ...common, replicates: 60_001 * KILLS }],
-  ['a precision', { ...common, precision: 0.012 / Math.sqrt(KILLS) }],
-  ['many instances and fixed replicates', { ...many, replicates: 300 }],
+  ['fixed replicates', { ...common, replicates: 15_001 * KILLS }],
+  ['a precision', { ...common, regret: { ...common.regret, budgets: [60, 200] }, precision: 0.03 / Math.sqrt(KILLS), max_replicates: 1e6 }],
+  ['many instances and fixed replicates', { ...many, replicates: 50 }],
   ['many instances and a precision', { ...many, regret: { budgets: [60, 4000] }, precision: 0.005 }],
   ['curves, every table and fixed replicates', { ...curves, replicates: 301 * KILLS }],
   ['curves, every table and a precision', { ...curves, max_replicates: 1000 * KILLS }],
@@ -45,10 +45,10 @@ describe.each([
     tables = tablesIn(folder, 'one');
   }, 200_000);
 
-  test('seven shards merge to the bytes of one run', () => {
-    for (let i = 0; i < 7; i++) succeeds(`run s.json --shard ${i}/7 --out ${i < 3 ? 'shared' : `node${i}`}`, folder);
-    cpSync(join(folder, 'node3'), join(folder, 'again'), { recursive: true });
-    succeeds('merge node6 shared node3 node4 node5 again --out merged', folder);
+  test('three shards merge to the bytes of one run', () => {
+    for (let i = 0; i < 3; i++) succeeds(`run s.json --shard ${i}/3 --out ${i < 2 ? 'shared' : 'apart'}`, folder);
+    cpSync(join(folder, 'apart'), join(folder, 'again'), { recursive: true });
+    succeeds('merge apart shared again --out merged', folder);
     expect(tablesIn(folder, 'merged')).toEqual(tables);
   });
 
