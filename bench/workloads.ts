@@ -1,70 +1,102 @@
-import type { Scenario } from '../src/index.js';
+import type { InstanceEntry, Scenario } from '../src/index.js';
 
-/** A workload, its unit of work, and its target as a multiple of a NumPy workload's replicates a second. */
+export type Rival = 'numba' | 'numpy' | 'native';
+
+/** A rival's program for a workload, the replicates that take it about a second, and the multiple of it to reach. */
+export interface Comparison {
+  rival: Rival;
+  program: string;
+  replicates: number;
+  target?: number;
+  /** Where the rival does another job and serves only as a yardstick: the unit of ours that counts against its replicates. */
+  yardstick?: 'replicates' | 'pulls';
+}
+
 export interface Workload {
   name: string;
   scenario: Scenario;
-  unit: 'replicates' | 'pulls';
-  baseline: string;
-  target?: number;
+  comparisons: Comparison[];
 }
 
-/** The replicates for which each NumPy workload takes about a second. */
-export const BASELINES: Record<string, number> = {
-  bernoulli: 6e5,
-  gaussian: 3e6,
-  random_instances: 3e5,
-  each_pull: 1.5e5,
-};
-
-const means = { from: 0.5, to: 0.3, count: 20 };
+const graded = { from: 0.5, to: 0.3, count: 20 };
 const oneBest = [0.5, { mean: 0.4, times: 19 }];
-const fourArms = [0.5, 0.45, 0.43, 0.4];
-const uniform = { regret: { budgets: 2000 }, method: 'sums', exact: false } as const;
-const random = [{ random: { instances: 1e6, arms: 20 } }];
+const fourArms = [{ means: [0.5, 0.45, 0.43, 0.4] }];
 
-const likeNumpy = (baseline: string, target: number | undefined, scenario: Scenario, name = baseline): Workload => ({
-  name,
-  scenario,
-  unit: 'replicates',
-  baseline,
-  target,
+const uniform = (instance: InstanceEntry, replicates: number, more = {}): Scenario => ({
+  instances: [instance],
+  regret: { budgets: 2000 },
+  replicates,
+  ...more,
 });
 
-const fixedBudget = (name: string, unit: Workload['unit'], target: number, replicates: number): Workload => ({
-  name,
-  scenario: { instances: [{ means: oneBest }], regret: { algorithms: name, budgets: 2000 }, replicates },
-  unit,
-  baseline: 'bernoulli',
-  target,
+const fixedBudget = (algorithms: string, instance: InstanceEntry, replicates: number): Scenario => ({
+  instances: [{ means: oneBest, ...instance }],
+  regret: { algorithms, budgets: 2000 },
+  replicates,
 });
 
-const fixedConfidence = (name: string, target: number, replicates: number): Workload => ({
-  name,
-  scenario: {
-    instances: [{ means: fourArms }],
-    pac: { algorithms: { name, threshold: 'heuristic' }, epsilon: 0, delta: 0.1 },
-    replicates,
-  },
-  unit: 'pulls',
-  baseline: 'bernoulli',
-  target,
+const fixedConfidence = (name: string, instances: InstanceEntry[], replicates: number): Scenario => ({
+  instances,
+  pac: { algorithms: { name, threshold: 'heuristic' }, epsilon: 0, delta: 0.1 },
+  replicates,
+});
+
+const against =
+  (rival: Rival) =>
+  (program: string, replicates: number, target?: number): Comparison => ({ rival, program, replicates, target });
+const [numba, numpy, native] = (['numba', 'numpy', 'native'] as const).map(against);
+const inNumpyUnits = (yardstick: Comparison['yardstick'], target: number): Comparison => ({
+  ...numpy('bernoulli', 6e5, target),
+  yardstick,
 });
 
 export const WORKLOADS: Workload[] = [
-  likeNumpy('bernoulli', 10, { ...uniform, instances: [{ means }], replicates: 1e7 }),
-  likeNumpy('gaussian', 2, { ...uniform, instances: [{ family: 'gaussian', means }], replicates: 1e7 }),
-  likeNumpy('random_instances', 2, { ...uniform, instances: random, replicates: 1 }),
-  likeNumpy(
-    'random_instances',
-    2,
-    { ...uniform, method: 'auto', instances: random, replicates: 1 },
-    'random_instances, auto',
-  ),
-  likeNumpy('each_pull', 2, { ...uniform, method: 'pulls', instances: [{ means }], replicates: 6e5 }),
-  fixedBudget('ucb', 'pulls', 18, 8000),
-  fixedBudget('successive-rejects', 'replicates', 0.3, 3e5),
-  fixedBudget('sequential-halving', 'replicates', 0.3, 5e5),
-  fixedConfidence('track-and-stop', 2, 600),
-  fixedConfidence('kl-lucb', 5, 1000),
+  {
+    name: 'bernoulli',
+    scenario: uniform({ means: graded }, 1e7),
+    comparisons: [numba('bernoulli', 6e5, 15), numpy('bernoulli', 6e5, 10), native('bernoulli', 6e5)],
+  },
+  {
+    name: 'gaussian',
+    scenario: uniform({ family: 'gaussian', means: graded }, 2e7),
+    comparisons: [numba('gaussian', 8e6, 2), numpy('gaussian', 4e6, 2), native('gaussian', 4e6)],
+  },
+  {
+    name: 'random_instances',
+    scenario: uniform({ random: { instances: 1e6, arms: 20 } }, 1),
+    comparisons: [numba('random_instances', 4e5, 2), numpy('random_instances', 3e5, 2)],
+  },
+  {
+    name: 'each_pull',
+    scenario: uniform({ means: graded }, 6e5, { method: 'pulls' }),
+    comparisons: [numpy('each_pull', 1.5e5, 2)],
+  },
+  {
+    name: 'successive_rejects',
+    scenario: fixedBudget('successive-rejects', {}, 4e5),
+    comparisons: [numba('successive_rejects', 8e4, 4), inNumpyUnits('replicates', 0.3)],
+  },
+  {
+    name: 'sequential_halving',
+    scenario: fixedBudget('sequential-halving', {}, 6e5),
+    comparisons: [inNumpyUnits('replicates', 0.3)],
+  },
+  {
+    name: 'ucb',
+    scenario: fixedBudget('ucb', { family: 'gaussian', sigma: 0.5 }, 1.5e4),
+    comparisons: [numba('ucb', 1e4, 1)],
+  },
+  { name: 'ucb_bernoulli', scenario: fixedBudget('ucb', {}, 1e4), comparisons: [inNumpyUnits('pulls', 18)] },
+  { name: 'lucb', scenario: fixedConfidence('lucb', fourArms, 1e4), comparisons: [numba('lucb', 8e3, 1)] },
+  {
+    name: 't3c',
+    scenario: fixedConfidence('t3c', [{ family: 'gaussian', means: { from: 1, to: 0, count: 10 } }], 4e3),
+    comparisons: [numba('t3c', 3e3, 1.3)],
+  },
+  { name: 'kl_lucb', scenario: fixedConfidence('kl-lucb', fourArms, 2e3), comparisons: [inNumpyUnits('pulls', 5)] },
+  {
+    name: 'track_and_stop',
+    scenario: fixedConfidence('track-and-stop', fourArms, 800),
+    comparisons: [inNumpyUnits('pulls', 2)],
+  },
 ];

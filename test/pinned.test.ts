@@ -37,13 +37,22 @@ const SCENARIOS = [
   { instances: others, regret: { algorithms: ['uniform', 'ucb'], budgets: 500 }, replicates: 2 },
   {
     instances: [fixed[1], others[4]],
-    regret: { algorithms: [{ sampling: 'thompson' }, { sampling: 'tracking' }], budgets: [9, 50], measure: 'error_rate' },
+    regret: {
+      algorithms: [{ sampling: 'thompson' }, { sampling: 'tracking' }],
+      budgets: [9, 50],
+      measure: 'error_rate',
+    },
     pac: { algorithms: { sampling: 'ucb', stopping: 'kl-intervals' }, epsilon: 0.5, delta: [0.5, 0.1], max_pulls: 900 },
     replicates: 20,
     per_arm: true,
     per_replicate: true,
   },
-  { instances: [fixed[0]], regret: { algorithms: 'successive-rejects', budgets: 2000 }, method: 'learned', replicates: 500 },
+  {
+    instances: [fixed[0]],
+    regret: { algorithms: 'successive-rejects', budgets: 2000 },
+    method: 'learned',
+    replicates: 500,
+  },
   { instances: [{ worst: { arms: 3 } }], regret: { budgets: 60 }, pac: { epsilon: 0.2, delta: 0.1 }, replicates: 100 },
 ];
 

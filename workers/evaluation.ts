@@ -1,6 +1,5 @@
-import { clamp } from '../src/math/logs.js';
 import { ridersOn } from '../src/plan/curve.js';
-import { type Ask, type Piece, sizeOf } from '../src/plan/piece.js';
+import { type Ask, isAtomic, type Piece, sizeOf } from '../src/plan/piece.js';
 import { idOf } from '../src/plan/place.js';
 import { planOf, planOutcomes } from '../src/plan/plan.js';
 import { BATCH } from '../src/random/generator.js';
@@ -12,8 +11,27 @@ export const LATE = Symbol('late');
 /** Work is done in one go, with no look at the clock, for about this long. */
 const LEAP_MILLISECONDS = 2;
 
-/** The milliseconds that the last leap took for each unit of its kind. A row's first leap is the shortest there is. */
-const paces = new WeakMap<Simulator, Record<'tally' | 'outcomes', number>>();
+/** The milliseconds that a row's last leap of each kind took for each unit of its work. */
+const paces = new WeakMap<Simulator, Partial<Record<Piece['kind'], number>>>();
+
+/** Does a range at once if that should be quick. Its value is the same however it is cut. The first leap is the least. */
+function leap(
+  simulator: Simulator,
+  piece: Piece & { from: number; to: number },
+  unitWork: number,
+  play: () => unknown[],
+): unknown[] | undefined {
+  const pace = paces.get(simulator) ?? {};
+  const [last, work] = [pace[piece.kind], sizeOf(piece) * unitWork];
+  const isLeast = piece.kind === 'tally' ? sizeOf(piece) === 2 && work < 1e7 : sizeOf(piece) === 1;
+  if (!isLeast && !(work * (last ?? Infinity) <= LEAP_MILLISECONDS)) return undefined;
+  const start = performance.now();
+  const values = play();
+  // One quick leap may have been luck, so they grow only by steps.
+  pace[piece.kind] = Math.max((performance.now() - start) / work, (last ?? 0) / 4);
+  paces.set(simulator, pace);
+  return values;
+}
 
 export interface Finished {
   simulator: Simulator;
@@ -35,72 +53,33 @@ export class Evaluation {
   /** A piece's value for each row of a curve. */
   solve(piece: Piece, simulators: Simulator[]): unknown[] {
     const [first] = simulators;
-    switch (piece.kind) {
-      case 'facts':
-        return [first.facts(piece.subject)];
-      case 'exact':
-        return [first.exact(piece.subject)];
-      case 'learn':
-        return [first.learn(piece)];
-      case 'trial':
-        return [first.trial(piece)];
-      case 'tally': {
-        const play = (): unknown[] =>
-          first.tallies(
-            piece,
-            simulators.map(({ row }) => row),
-          );
-        if (sizeOf(piece) <= piece.block) return play();
-        const units = sizeOf(piece) * first.facts(piece.subject).work;
-        const mayLeap = (!first.row.algorithm.equal || Array.isArray(piece.sampling)) && sizeOf(piece) <= BATCH;
-        return (
-          (mayLeap && this.leap(first, 'tally', units, sizeOf(piece) === 2, play)) || this.follow(piece, simulators)
+    const { experiment, algorithm } = first.row;
+    if (piece.kind === 'tally') {
+      const play = (): unknown[] =>
+        first.tallies(
+          piece,
+          simulators.map(({ row }) => row),
         );
-      }
-      case 'outcomes': {
-        const ask = (...parts: (Piece | undefined)[]): unknown[] =>
-          parts.map((part) => part && this.solve(part, simulators)[0]);
-        const play = (): unknown[] => [planOutcomes(first.row, ask as Ask, piece)];
-        const mayLeap =
-          simulators.length === 1 &&
-          'replicates' in first.row.experiment.sizing &&
-          first.row.experiment.method !== 'learned';
-        return (
-          (mayLeap && this.leap(first, 'outcomes', sizeOf(piece), sizeOf(piece) === 1, play)) ||
-          this.follow(piece, simulators)
-        );
-      }
-      default:
-        return this.follow(piece, simulators);
+      if (isAtomic(piece)) return play();
+      const mayLeap = (!algorithm.equal || Array.isArray(piece.sampling)) && sizeOf(piece) <= BATCH;
+      return (mayLeap && leap(first, piece, first.facts(piece.subject).work, play)) || this.follow(piece, simulators);
     }
-  }
-
-  /** Does a range at once if that should be quick. Its value is the same however it is cut. */
-  private leap(
-    simulator: Simulator,
-    kind: 'tally' | 'outcomes',
-    units: number,
-    isLeast: boolean,
-    play: () => unknown[],
-  ): unknown[] | undefined {
-    const pace = paces.get(simulator) ?? { tally: Infinity, outcomes: Infinity };
+    if (isAtomic(piece)) return [first.compute(piece)];
     if (
-      units * pace[kind] > LEAP_MILLISECONDS &&
-      !(isLeast && kind === 'outcomes') &&
-      !(isLeast && this.isQuick(units))
-    )
-      return undefined;
-    const start = performance.now();
-    const values = play();
-    paces.set(simulator, {
-      ...pace,
-      [kind]: clamp((performance.now() - start) / units, pace[kind] < Infinity ? pace[kind] / 4 : 0, Infinity),
-    });
-    return values;
-  }
-
-  private isQuick(work: number): boolean {
-    return work / 1e6 < 10 * LEAP_MILLISECONDS;
+      piece.kind !== 'outcomes' ||
+      simulators.length > 1 ||
+      !('replicates' in experiment.sizing) ||
+      experiment.method === 'learned'
+    ) {
+      return this.follow(piece, simulators);
+    }
+    const get = (part?: Piece): unknown =>
+      part && (isAtomic(part) ? first.compute(part) : this.solve(part, simulators)[0]);
+    const ask = (...parts: (Piece | undefined)[]): unknown[] => {
+      for (let i = 0; i < parts.length; i++) (parts as unknown[])[i] = get(parts[i]);
+      return parts;
+    };
+    return leap(first, piece, 1, () => [planOutcomes(first.row, ask as Ask, piece)]) ?? this.follow(piece, simulators);
   }
 
   /** The next part may well take as long as all before it. Learning is left for other threads to share. */

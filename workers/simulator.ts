@@ -1,4 +1,4 @@
-import type { EqualAllocation } from '../src/algorithms/algorithm.js';
+import { type EqualAllocation, isCombination } from '../src/algorithms/algorithm.js';
 import { addressOf } from '../src/experiment/address.js';
 import { armCounts, instanceCount, type Row } from '../src/experiment/experiment.js';
 import { createInstance, groupsOf, type Instance } from '../src/experiment/instance.js';
@@ -9,7 +9,14 @@ import { metricsOf, observe } from '../src/metrics/index.js';
 import type { Block, Exact, Facts, Metric, Tally } from '../src/metrics/metric.js';
 import { adaptiveWork, drawsEach, whyNoExact } from '../src/plan/cost.js';
 import type { Lesson } from '../src/plan/lesson.js';
-import { type LearningPiece, type Score, STREAM, type Subject, type TallyPiece } from '../src/plan/piece.js';
+import {
+  type LearningPiece,
+  type Piece,
+  type Score,
+  STREAM,
+  type Subject,
+  type TallyPiece,
+} from '../src/plan/piece.js';
 import { BLOCK_DRAWS, BRIEF } from '../src/plan/tuning.js';
 import { BATCH, Random, type StreamKey } from '../src/random/generator.js';
 import { streamKey } from '../src/random/streams.js';
@@ -21,7 +28,8 @@ import { logExactLoss } from '../src/theory/loss.js';
 import { PlainDealer } from './kernels/adaptive/dealer.js';
 import { Game } from './kernels/adaptive/game.js';
 import { playPlainly } from './kernels/adaptive/kernel.js';
-import type { Player } from './kernels/adaptive/player.js';
+import { prepareRules } from './kernels/adaptive/loop.js';
+import { ownLoop, type Player } from './kernels/adaptive/player.js';
 import { centred, equalAllocationKernel } from './kernels/equal/choose.js';
 import { PlainKernel } from './kernels/equal/plain.js';
 import type { Kernel } from './kernels/kernel.js';
@@ -44,6 +52,7 @@ export class Simulator {
   private readonly family: Family;
   private readonly definition: FamilyDefinition;
   private readonly arms: Arms;
+  private readonly alone: Row[];
   private readonly own: number;
   private readonly isBrief: boolean;
   private readonly observers: Metric[];
@@ -54,6 +63,7 @@ export class Simulator {
 
   /** What was taken off every mean, where totals far from 0 would have lost digits. */
   offset = 0;
+  private loop = prepareRules;
   private subject: Subject | undefined = undefined;
   private instance!: Instance;
   private theory!: Theory;
@@ -71,11 +81,20 @@ export class Simulator {
     this.family = familyOf(row.source.family);
     this.definition = definitionOf(row.source.family);
     this.arms = armsOf(row);
+    this.alone = [row];
     this.own = instanceCount(row.source);
     this.isBrief = isBrief(row);
     this.observers = metricsOf(row).filter((metric) => metric.observe);
     const pullsPerArm = armCounts(row.source).map((arms) => this.theoryFor(arms).pullsPerArm ?? 0);
     this.noExact = row.experiment.exact ? whyNoExact(row, player.algorithm, greatest(pullsPerArm)) : undefined;
+  }
+
+  /** For a row that has proved long enough to pay for compiling a loop of its own. */
+  async specialise(): Promise<void> {
+    if (this.loop !== prepareRules || !isCombination(this.player.adaptive)) return;
+    this.loop = await ownLoop();
+    this.games.clear();
+    this.learned = undefined;
   }
 
   private theoryFor(arms: number): Theory {
@@ -85,12 +104,12 @@ export class Simulator {
 
   facts(subject: Subject): Facts {
     const last = this.subject;
-    if (
-      last &&
-      last.instance === subject.instance &&
-      (last.means === subject.means || `${last.means}` === `${subject.means}`)
-    )
+    if (last === subject || (last?.instance === subject.instance && `${last.means}` === `${subject.means}`))
       return this.known;
+    return this.turnTo(subject);
+  }
+
+  private turnTo(subject: Subject): Facts {
     const { row, family, definition } = this;
     const { experiment, source } = row;
     const arms = subject.means ?? this.arms.at(subject.instance);
@@ -145,12 +164,12 @@ export class Simulator {
   }
 
   /** The game of these rows, this one first, on the subject's instance. */
-  game(subject: Subject, rows = [this.row]): Game {
+  game(subject: Subject, rows = this.alone): Game {
     const { arms } = this.facts(subject);
     const name = rows.length > 1 ? `${arms} ${rows.map(({ index }) => index)}` : String(arms);
     if (!this.games.has(name)) {
       if (this.games.size > 32) this.games.clear();
-      this.games.set(name, new Game(this.player, rows, arms));
+      this.games.set(name, new Game(this.player, rows, arms, this.loop));
     }
     return (this.games.get(name) as Game).enter(this.instance, subject.instance);
   }
@@ -174,39 +193,61 @@ export class Simulator {
     return this.plain;
   }
 
-  /** A block for each of the rows. Only plain replicates of an adaptive algorithm serve several. */
-  blocks(piece: TallyPiece, rows: Row[]): Block[] {
+  /** For equal allocation, and for learned replicates. */
+  private block(piece: TallyPiece): Block | undefined {
     const { subject, sampling, stream, from, to } = piece;
-    this.facts(subject);
     if (Array.isArray(sampling)) {
       const { effort } = sampling[0];
       if (this.learned?.effort !== effort)
         this.learned = { kernel: new LearnedKernel(this.game(subject), sampling), effort };
-      return [this.learned.kernel.run(piece)];
+      return this.learned.kernel.run(piece);
     }
     const kernel = sampling === 'plain' ? this.plainKernel() : this.kernel;
-    if (!kernel)
-      return playPlainly(
-        this.game(subject, rows),
-        this.plainDealer(),
-        piece,
-        rows.length,
-        !!this.row.experiment.perArm,
-      );
-    return [kernel.run(this.random.seek(this.key, subject.instance, sampling ? ~stream : stream, from), to - from)];
+    return kernel?.run(this.random.seek(this.key, subject.instance, sampling ? ~stream : stream, from), to - from);
+  }
+
+  /** A block for each of the rows. Only plain replicates of an adaptive algorithm serve several. */
+  blocks(piece: TallyPiece, rows: Row[]): Block[] {
+    this.facts(piece.subject);
+    const block = this.block(piece);
+    if (block) return [block];
+    return playPlainly(
+      this.game(piece.subject, rows),
+      this.plainDealer(),
+      piece,
+      rows.length,
+      !!this.row.experiment.perArm,
+    );
   }
 
   tallies(piece: TallyPiece, rows: Row[]): Tally[] {
     const { instance: number } = piece.subject;
-    const start = number < TIMED_EVERY || number % TIMED_EVERY === 0 ? performance.now() : undefined;
+    const start = number < TIMED_EVERY || number % TIMED_EVERY === 0 ? performance.now() : 0;
     const blocks = this.blocks(piece, rows);
     const secondsPerWork = start && (performance.now() - start) / 1000 / blocks[0].work;
     const { instance, known: facts } = this;
     const counted = piece.stream === STREAM.counted && number < this.own;
-    return blocks.map((block, i) => {
-      const seconds = secondsPerWork && secondsPerWork * block.work;
-      return observe(this.observers, block, { row: rows[i], instance, facts, from: piece.from, counted, seconds });
-    });
+    const tallies = new Array<Tally>(blocks.length);
+    for (let i = 0; i < blocks.length; i++) {
+      const seconds = secondsPerWork * blocks[i].work;
+      tallies[i] = observe(this.observers, blocks[i], {
+        row: rows[i],
+        instance,
+        facts,
+        from: piece.from,
+        counted,
+        seconds,
+      });
+    }
+    return tallies;
+  }
+
+  /** An atomic piece of this row alone. */
+  compute(piece: Piece): unknown {
+    if (piece.kind === 'facts') return this.facts(piece.subject);
+    if (piece.kind === 'tally') return this.tallies(piece, this.alone)[0];
+    if (piece.kind === 'exact') return this.exact(piece.subject);
+    return piece.kind === 'learn' ? this.learn(piece) : this.trial(piece as LearningPiece<'trial'>);
   }
 
   exact(subject: Subject): Exact {

@@ -1,4 +1,5 @@
 import { writeSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import { isUsersOwn } from '../src/algorithms/assemble.js';
 import { codeOf } from '../src/errors.js';
 import { rowAt } from '../src/experiment/experiment.js';
@@ -38,6 +39,16 @@ async function checkPlays(simulator: Simulator): Promise<void> {
   );
 }
 
+let hasSettled = false;
+
+/** A row that comes back in parts is long enough to be worth compiling well. */
+async function settleIn(simulator: Simulator): Promise<void> {
+  // By default V8 stops inlining well short of one step of the loop with its rules.
+  if (!hasSettled) setFlagsFromString('--max-inlined-bytecode-size-cumulative=3000');
+  hasSettled = true;
+  await simulator.specialise();
+}
+
 function attempt(simulators: Simulator[], { piece, milliseconds }: Task): Attempt {
   const start = performance.now();
   const evaluation = new Evaluation(milliseconds);
@@ -67,6 +78,7 @@ export default async function perform(task: Task): Promise<Reply> {
     try {
       const simulators = desk.simulatorsOf(curve);
       await checkPlays(simulators[0]);
+      if (task.piece.kind !== 'row') await settleIn(simulators[0]);
       attempts.push(attempt(simulators, task));
     } catch (error) {
       return { failure: failureIn(rowAt(desk.experiment, curve[0]), error) };

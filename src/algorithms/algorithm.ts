@@ -9,6 +9,8 @@ export type { Chance };
 export interface Bandit {
   /** The sum of `times` new rewards of `arm` (from 0). `times` is 1 unless given. */
   pull(arm: number, times?: number): number;
+  /** The same for each of the first `count` of `arms` in turn, added to its place in `sums`. It is only quicker. */
+  pullEach?(arms: Int32Array, count: number, times: number, sums: Float64Array): void;
 }
 
 /** What an algorithm is told. It never sees the means. */

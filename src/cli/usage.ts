@@ -192,9 +192,10 @@ export const COMMANDS: Command[] = [
   {
     usage: 'bench [scenario]',
     about: 'Measure throughput, speed-up and efficiency by thread count',
-    positional: ['scenario', 'The work to time (default: a built-in workload)'],
+    positional: ['scenario', 'The work to time (default: built-in workloads)'],
     options: {
       threads: value('The thread counts, such as 1,2,4 (default: doubling up to all cores)'),
+      workload: value('Without a scenario: any of sums, instances and adaptive (default: all three in turn)'),
       repeats: value('Timings at each count (default: 3)'),
       out: value('A folder for bench.csv and its figure (default: output/bench)'),
       quiet,

@@ -36,42 +36,42 @@ const ROUNDING = 16 * Number.EPSILON;
 /** `epsilon` is NaN for simple regret. Neighbours with one mean share their Reward. `spent` gives up its memory. */
 export function createInstance(family: Family, arms: readonly Arm[], epsilon: number, spent?: Instance): Instance {
   const k = arms.length;
-  const rewards = new Array<Reward>(k);
+  const old = spent?.laws === k && spent.rewards.length === k ? spent.rewards : undefined;
+  const rewards = old ?? new Array<Reward>(k);
   const gaps = spent?.gaps.length === k ? spent.gaps : new Array<number>(k).fill(0.5);
-  let top = -Infinity;
   let best = 0;
   let laws = k;
+  // Random means make every comparison a guess for the processor, so these loops pick positions without a branch.
   for (let i = 0; i < k; i++) {
     const repeats = i > 0 && arms[i] === arms[i - 1];
-    const reward = repeats ? rewards[i - 1] : family.reward(arms[i]);
-    rewards[i] = reward;
+    rewards[i] = repeats ? rewards[i - 1] : family.reward(arms[i], old?.[i]);
     if (repeats) laws--;
-    if (!(reward.mean > top)) continue;
-    top = reward.mean;
-    best = i;
+    gaps[i] = rewards[i].mean;
+    best += (i - best) & -(gaps[i] > gaps[best]);
   }
+  const top = gaps[best];
   // A mean under `minimize`, or of categories, carries the rounding of the numbers that it came from.
   const given = meanGiven(arms[best]) ?? Math.max(-family.low, family.high);
   const rounding = 2 * ROUNDING * Math.max(Math.abs(top), Math.abs(given));
-  let minGap = Infinity;
-  let maxGap = 0;
+  let furthest = 0;
   let gapSum = 0;
   let behind = 0;
   for (let i = 0; i < k; i++) {
-    const gap = top - rewards[i].mean;
-    gaps[i] = gap > rounding ? gap : 0;
-    if (!(gap > rounding)) continue;
-    if (gap < minGap) minGap = gap;
-    if (gap > maxGap) maxGap = gap;
-    gapSum += gap;
-    behind++;
+    const gap = top - gaps[i];
+    gaps[i] = gap * +(gap > rounding);
+    gapSum += gaps[i];
+    behind += +(gap > rounding);
+    furthest += (i - furthest) & -(gaps[i] > gaps[furthest]);
   }
+  let nearest = furthest;
+  for (let i = 0; i < k; i++) nearest += (i - nearest) & -(+(gaps[i] < gaps[nearest]) & +(gaps[i] > 0));
+  const maxGap = gaps[furthest];
   const isPac = !Number.isNaN(epsilon);
   const losses = isPac ? gaps.map((gap) => +(gap > epsilon + rounding + ROUNDING * epsilon)) : gaps;
   const badArms = isPac ? total(losses) : behind;
   const maxLoss = isPac ? Math.min(badArms, 1) : maxGap;
   const range = isPac ? 1 : maxGap;
-  return { arms, rewards, gaps, losses, minGap: behind ? minGap : 0, gapSum, maxLoss, range, badArms, best, laws };
+  return { arms, rewards, gaps, losses, minGap: gaps[nearest], gapSum, maxLoss, range, badArms, best, laws };
 }
 
 /** The distinct laws of an instance, best first. */

@@ -36,11 +36,42 @@ export interface Scaling {
 
 export const BENCH_FILES = ['bench.csv', 'bench.svg', 'bench.pdf', 'bench.vl.json'];
 
-/** Uniform exploration on 20 Bernoulli arms with 100 pulls each, long enough to keep `threads` busy for a moment. */
-export async function standardWorkload(threads: number): Promise<Job> {
-  const instances = [{ means: { from: 0.5, to: 0.3, count: 20 } }];
-  const replicates = Math.round(1.5e7 * Math.sqrt(threads));
-  return jobOf(await resolveScenario({ instances, regret: { budgets: 2000 }, method: 'sums', replicates }));
+/** Each takes about this many seconds of one thread. */
+const WORKLOADS: Record<string, (seconds: number) => object> = {
+  sums: (seconds) => ({
+    instances: [{ means: { from: 0.5, to: 0.3, count: 20 } }],
+    regret: { budgets: 2000 },
+    replicates: 1e7 * seconds,
+  }),
+  instances: (seconds) => ({
+    instances: [{ random: { instances: 6e4 * seconds, arms: 10 } }],
+    regret: { budgets: 1000 },
+    replicates: 16,
+    exact: false,
+  }),
+  adaptive: (seconds) => ({
+    instances: [{ means: [0.5, { mean: 0.4, times: 19 }] }],
+    regret: { algorithms: 'ucb', budgets: 2000 },
+    replicates: 1e4 * seconds,
+  }),
+};
+
+export const WORKLOAD_NAMES = Object.keys(WORKLOADS);
+
+/** The seconds for which built-in workloads keep each thread busy. */
+const SECONDS_EACH = 5;
+
+/** What is timed on a number of threads. `common` is the same for all, and shows that they get the same tables. */
+export interface Load {
+  on(threads: number): Promise<Job[]>;
+  common?: Job[];
+}
+
+/** Built-in workloads grow with the threads, so that every count has a few seconds of work. */
+export async function standardLoad(names: string[]): Promise<Load> {
+  const jobsFor = (seconds: number): Promise<Job[]> =>
+    Promise.all(names.map(async (name) => jobOf(await resolveScenario(WORKLOADS[name](seconds)))));
+  return { on: (threads) => jobsFor(threads * Math.ceil(SECONDS_EACH / names.length)), common: await jobsFor(0.25) };
 }
 
 /** On Linux, the seconds for which this thread has had a core. Elsewhere, time spent waiting for one counts too. */
@@ -52,10 +83,14 @@ function busySeconds(): number {
 }
 
 /** One run, with no stored work and no files. */
-export async function time(job: Job, pool: Pool, signal?: AbortSignal): Promise<Timing> {
+async function time(jobs: Job[], pool: Pool, signal?: AbortSignal): Promise<Timing> {
   const hash = createHash('sha256');
   const [start, busyBefore] = [performance.now(), busySeconds()];
-  const { replicates } = await runInMemory(job, { pool, signal }, () => (cells) => hash.update(JSON.stringify(cells)));
+  let replicates = 0;
+  for (const job of jobs) {
+    replicates += (await runInMemory(job, { pool, signal }, () => (cells) => hash.update(JSON.stringify(cells))))
+      .replicates;
+  }
   const seconds = (performance.now() - start) / 1000;
   return {
     seconds,
@@ -70,6 +105,8 @@ export function median(values: number[]): number {
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
+const WARM_UP = 1000;
+
 const rounded = (x: number): number => Number(x.toPrecision(4));
 
 export interface ScalingOptions {
@@ -79,28 +116,35 @@ export interface ScalingOptions {
 
 /** The counts take turns, so that a machine whose speed drifts treats them alike. */
 export async function measureScaling(
-  job: Job,
+  load: Load,
   counts: number[],
   repeats: number,
   options: ScalingOptions,
 ): Promise<Scaling[]> {
   const pools = counts.map((threads) => new Pool(threads));
   const timings = counts.map((): Timing[] => []);
+  const jobs = await Promise.all(counts.map(load.on));
+  const checksums: string[] = [];
   try {
-    for (const pool of pools) await warmUp(job, pool, options.signal);
+    for (const [i, pool] of pools.entries()) {
+      for (const job of jobs[i]) await warmUp(job, pool, options.signal, WARM_UP / jobs[i].length);
+      if (load.common) checksums[i] = (await time(load.common, pool, options.signal)).checksum;
+    }
     for (let repeat = 0; repeat < repeats; repeat++) {
       for (const [i, pool] of pools.entries()) {
-        timings[i].push(await time(job, pool, options.signal));
+        timings[i].push(await time(jobs[i], pool, options.signal));
         options.onTiming?.(pool.threads, timings[i][repeat].seconds);
       }
     }
   } finally {
     await Promise.all(pools.map((pool) => pool.close()));
   }
-  const base = median(timings[0].map(({ seconds }) => seconds));
+  const baseRate = timings[0][0].replicates / median(timings[0].map(({ seconds }) => seconds));
   return timings.map((runs, i) => {
     const times = runs.map(({ seconds }) => seconds);
     const [seconds, fastest, slowest] = [median(times), Math.min(...times), Math.max(...times)];
+    const base = runs[0].replicates / baseRate;
+    const repeated = [...new Set(runs.map(({ checksum }) => checksum))];
     return {
       threads: counts[i],
       replicates_per_second: rounded(runs[0].replicates / seconds),
@@ -112,16 +156,16 @@ export async function measureScaling(
       spread: rounded((slowest - fastest) / seconds),
       coordinator_share: rounded(median(runs.map(({ coordinatorShare }) => coordinatorShare))),
       repeats,
-      checksum: [...new Set(runs.map(({ checksum }) => checksum))].join(' '),
+      checksum: repeated.length > 1 ? repeated.join(' ') : (checksums[i] ?? repeated[0]),
     };
   });
 }
 
-/** Starts the threads and lets their compilers settle, on the first second of the job. */
-export async function warmUp(job: Job, pool: Pool, signal?: AbortSignal): Promise<void> {
+/** Starts the threads and lets their compilers settle, on the first moments of the job. */
+export async function warmUp(job: Job, pool: Pool, signal?: AbortSignal, milliseconds = WARM_UP): Promise<void> {
   const enough = new AbortController();
-  const timer = setTimeout(() => enough.abort(), 1000 + 20 * pool.threads);
-  await time(job, pool, AbortSignal.any(signal ? [signal, enough.signal] : [enough.signal]))
+  const timer = setTimeout(() => enough.abort(), milliseconds + 20 * pool.threads);
+  await time([job], pool, AbortSignal.any(signal ? [signal, enough.signal] : [enough.signal]))
     .catch((error) => {
       if (error !== enough.signal.reason) throw error;
     })

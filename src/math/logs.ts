@@ -36,3 +36,14 @@ export function powerOfTwoAtMost(x: number): number {
   while (2 * power <= x) power *= 2;
   return power;
 }
+
+const DECAY_STEPS = 128;
+const DECAYS = Float64Array.from({ length: 40 * DECAY_STEPS }, (_, i) => Math.exp(-i / DECAY_STEPS));
+
+/** e^−x, several times as fast as `Math.exp` for x in [0, 40), and within 1e-15 of it. */
+export function decay(x: number): number {
+  const step = (x * DECAY_STEPS) | 0;
+  if (!(x >= 0 && x < 40)) return Math.exp(-x);
+  const r = step / DECAY_STEPS - x;
+  return DECAYS[step] * (1 + r * (1 + r * (1 / 2 + r * (1 / 6 + r * (1 / 24 + r * (1 / 120))))));
+}

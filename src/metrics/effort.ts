@@ -20,7 +20,7 @@ declare module './metric.js' {
 /** How much was simulated, and how long it took. */
 export const effort = {
   name: 'effort',
-  observe: ({ count, work }, { seconds }): Effort => ({ work, seconds: seconds ?? 0, timed: seconds ? count : 0 }),
+  observe: ({ count, work }, { seconds }): Effort => ({ work, seconds, timed: seconds ? count : 0 }),
 
   summarise(outcomes) {
     const sum = { work: 0, seconds: 0, timed: 0, replicates: 0, errors: 0, capped: 0 };

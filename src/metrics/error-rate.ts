@@ -16,7 +16,7 @@ declare module './metric.js' {
 export const errorRate = {
   name: 'error',
   applies: ({ goal }) => goal === 'regret',
-  observe: ({ count, errors }) => ({ sum: pairwise(errors, count), squares: pairwise(errors, count, true) }),
+  observe: ({ count, errors }) => pairwise(errors, count),
   summarise: (outcomes) => averageOf(outcomes, 'error'),
   merge: mergeAverages,
 

@@ -44,15 +44,15 @@ export const instances = {
   name: 'instances',
 
   summarise(outcomes): Instances {
-    let [methods, fewestArms, mostArms, minGap, badArms] = [0, Infinity, 0, Infinity, 0];
+    const sum = { count: outcomes.length, methods: 0, fewestArms: Infinity, mostArms: 0, minGap: Infinity, badArms: 0 };
     for (const { facts, logLearnedUnit } of outcomes) {
-      methods |= 1 << METHODS.indexOf(logLearnedUnit === undefined ? facts.method : 'learned');
-      fewestArms = Math.min(fewestArms, facts.arms);
-      mostArms = Math.max(mostArms, facts.arms);
-      if (facts.minGap > 0 && facts.minGap < minGap) minGap = facts.minGap;
-      badArms += facts.badArms;
+      sum.methods |= 1 << METHODS.indexOf(logLearnedUnit === undefined ? facts.method : 'learned');
+      sum.fewestArms = Math.min(sum.fewestArms, facts.arms);
+      sum.mostArms = Math.max(sum.mostArms, facts.arms);
+      if (facts.minGap > 0 && facts.minGap < sum.minGap) sum.minGap = facts.minGap;
+      sum.badArms += facts.badArms;
     }
-    return { count: outcomes.length, methods, fewestArms, mostArms, minGap, badArms };
+    return sum;
   },
 
   merge: (a: Instances, b: Instances): Instances => ({

@@ -38,12 +38,12 @@ export const learned = {
       truncated: pairwise(
         used.map((loss) => Math.min(loss, 1)),
         count,
-      ),
+      ).sum,
       lone: pairwise(
         used.map((loss, i) => loss * lone[i]),
         count,
-      ),
-      unknown: pairwise(unknown, count),
+      ).sum,
+      unknown: pairwise(unknown, count).sum,
     };
   },
 

@@ -22,7 +22,8 @@ export const loss = {
     let capped = 0;
     for (let i = 0; i < count; i++) errors += +(losses[i] > 0);
     if (chosen && pulls) for (let i = 0; i < count; i++) capped += chosen[i] >>> 31;
-    return { count, errors, capped, sum: pairwise(losses, count), squares: pairwise(losses, count, true) };
+    const { sum, squares } = pairwise(losses, count);
+    return { count, errors, capped, sum, squares };
   },
 
   summarise: (outcomes) => averageOf(outcomes, 'loss'),

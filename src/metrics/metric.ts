@@ -39,8 +39,8 @@ export interface Origin {
   /** The number of its first replicate, and whether these are the ones that the tables describe. */
   from: number;
   counted: boolean;
-  /** By the clock, if the block was timed. */
-  seconds: number | undefined;
+  /** By the clock, or 0 if the block was not timed. */
+  seconds: number;
 }
 
 /** What is known of an instance before any replicate. */

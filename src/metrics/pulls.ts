@@ -44,12 +44,7 @@ export const pulls = {
   name: 'pulls',
 
   observe: ({ count, pulls, pulledGaps }) =>
-    pulls &&
-    pulledGaps && {
-      sum: pairwise(pulls, count),
-      squares: pairwise(pulls, count, true),
-      gaps: pairwise(pulledGaps, count),
-    },
+    pulls && pulledGaps && { ...pairwise(pulls, count), gaps: pairwise(pulledGaps, count).sum },
 
   summarise(outcomes): Pulls {
     const sum = { mean: 0, squares: 0, variance: 0, spread: 0, perArm: 0, cumulativeRegret: 0 };

@@ -107,4 +107,6 @@ export function halvesOf<P extends Range>(piece: P): [P, P] {
 
 /** Whether only a kernel can compute it. All other pieces have plans. */
 export const isAtomic = (piece: Piece): boolean =>
-  piece.kind === 'tally' ? sizeOf(piece) <= piece.block : 'subject' in piece;
+  piece.kind === 'tally'
+    ? sizeOf(piece) <= piece.block
+    : piece.kind !== 'row' && piece.kind !== 'summary' && piece.kind !== 'outcomes';

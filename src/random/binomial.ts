@@ -1,6 +1,6 @@
 import { logBetaCdf, logBinomialTerm } from '../math/beta.js';
 import { AliasTable } from './alias.js';
-import { type Random, wordBatch } from './generator.js';
+import { BATCH, type Random, wordBatch } from './generator.js';
 
 const TWO_TO_32 = 4294967296;
 
@@ -17,14 +17,21 @@ export function bernoulliTrials(random: Random, n: number, p: number): number {
   return Math.abs(margin - 0.5) < 0.5 ? +(random.uniform() < margin) : +(margin > 0);
 }
 
+const open = new Int32Array(BATCH + 1);
+
 /** Single trials. A byte settles each, unless it equals the first byte of p. */
 export function fillTrials(random: Random, trials: Float64Array, from: number, to: number, p: number): void {
   const leading = (256 * p) | 0;
   const words = wordBatch(random, (to - from + 3) >> 2);
-  for (let i = 0; i < to - from; i++) {
-    const margin = ((words[i >> 2] >> ((i & 3) << 3)) & 255) - leading;
-    trials[from + i] = margin === 0 ? +(random.uniform() < 256 * p - leading) : margin >>> 31;
+  let unsettled = 0;
+  for (let at = from, word = 0; at < to; at++, word >>= 8) {
+    if (((at - from) & 3) === 0) word = words[(at - from) >> 2];
+    const margin = (word & 255) - leading;
+    trials[at] = margin >>> 31;
+    open[unsettled] = at;
+    unsettled += +(margin === 0);
   }
+  for (let i = 0; i < unsettled; i++) trials[open[i]] = +(random.uniform() < 256 * p - leading);
 }
 
 function manyTrials(random: Random, n: number, p: number): number {

@@ -1,5 +1,6 @@
 import type { OptionSpecs, Options } from '../options.js';
 import type { Chance, Random } from '../random/generator.js';
+import type { Race } from '../random/normal.js';
 
 /** A reward law on a few values: distinct, ascending, each with a probability above 0. */
 export interface Categories {
@@ -17,6 +18,8 @@ export const meanGiven = (arm: Arm | undefined): number | undefined =>
 export interface Sampler {
   draw(random: Random): number;
   fill(random: Random, sums: Float64Array, count: number): void;
+  /** A `fill` that also lists the contenders, and returns their number. */
+  race?(random: Random, race: Race, count: number): number;
 }
 
 /** The law of a sum of rewards, in logarithms, along an axis that rises with the sum. */
@@ -81,7 +84,8 @@ export interface Family {
   /** The range of a reward. */
   readonly low: number;
   readonly high: number;
-  reward(arm: Arm): Reward;
+  /** `spent` is one of its rewards that nothing holds any more, which it may take over. */
+  reward(arm: Arm, spent?: Reward): Reward;
   /** The divergence between two means: the family's own or, for other bounded rewards, the Bernoulli one, rescaled. */
   divergence(from: number, to: number): number;
   /** The variance that goes with `divergence`: its second derivative in `from` is 1 / variance(from). */

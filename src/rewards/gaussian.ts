@@ -1,10 +1,12 @@
 import { square } from '../math/logs.js';
 import { logNormalCdf, logNormalDensity } from '../math/normal.js';
-import type { Random } from '../random/generator.js';
-import { fillNormal, normal, normals } from '../random/normal.js';
+import { BATCH, type Random } from '../random/generator.js';
+import { fillNormal, normal, normals, type Race, raceNormal } from '../random/normal.js';
 import type { FamilyDefinition, Reward, Sampler, SumLaw } from './family.js';
 
 const divergence = (from: number, to: number, sigma: number): number => square((from - to) / sigma) / 2;
+
+const noise = new Float64Array(BATCH);
 
 class NormalSum implements Sampler, SumLaw {
   readonly discrete = false;
@@ -22,6 +24,10 @@ class NormalSum implements Sampler, SumLaw {
 
   fill(random: Random, sums: Float64Array, count: number): void {
     fillNormal(random, sums, count, this.centre, this.spread);
+  }
+
+  race(random: Random, race: Race, count: number): number {
+    return raceNormal(random, race, count, this.centre, this.spread);
   }
 
   logDensity(x: number): number {
@@ -97,7 +103,11 @@ export const gaussian: FamilyDefinition = {
       divergence: (from, to) => divergence(from, to, sigma),
       variance: () => square(sigma),
       posterior(random, { means, widths }, draws) {
-        for (let arm = 0; arm < draws.length; arm++) draws[arm] = means[arm] + sigma * widths[arm] * normal(random);
+        for (let from = 0; from < draws.length; from += BATCH) {
+          const count = Math.min(draws.length - from, BATCH);
+          fillNormal(random as Random, noise, count, 0, sigma);
+          for (let i = 0; i < count; i++) draws[from + i] = means[from + i] + widths[from + i] * noise[i];
+        }
       },
     };
   },

@@ -1,25 +1,36 @@
-let scratch = new Float64Array(512);
+import { BATCH } from '../random/generator.js';
+
+const sums = new Float64Array(BATCH);
+const squares = new Float64Array(BATCH);
+
+export interface Moments {
+  sum: number;
+  squares: number;
+}
 
 /**
- * The sum of values, or of their squares, added in pairs. That is the order in which the tree of work adds its parts,
- * so where a run of replicates is cut into blocks changes no bit.
+ * The sum of up to BATCH values and of their squares, added in pairs. That is the order in which the tree of work adds
+ * its parts, so where a run of replicates is cut into blocks changes no bit.
  */
-export function pairwise(values: Float64Array, count: number, squared = false): number {
-  if (count === 1) return squared ? values[0] * values[0] : values[0];
-  if (2 * scratch.length < count) scratch = new Float64Array(count);
-  const sums = scratch;
-  let left = count >> 1;
-  for (let i = 0; i < left; i++) {
-    const a = values[2 * i];
-    const b = values[2 * i + 1];
-    sums[i] = squared ? a * a + b * b : a + b;
+export function pairwise(values: Float64Array, count: number): Moments {
+  if (count === 1) return { sum: values[0], squares: values[0] * values[0] };
+  let left = 0;
+  for (let i = 0; i < count; i += 4, left++) {
+    const a = values[i];
+    const b = i + 1 < count ? values[i + 1] : 0;
+    const c = i + 2 < count ? values[i + 2] : 0;
+    const d = i + 3 < count ? values[i + 3] : 0;
+    sums[left] = a + b + (c + d);
+    squares[left] = a * a + b * b + (c * c + d * d);
   }
-  if (count & 1) sums[left++] = squared ? values[count - 1] * values[count - 1] : values[count - 1];
   for (; left > 1; left = (left + 1) >> 1) {
-    for (let i = 0; i < left >> 1; i++) sums[i] = sums[2 * i] + sums[2 * i + 1];
-    if (left & 1) sums[left >> 1] = sums[left - 1];
+    sums[left] = squares[left] = 0;
+    for (let i = 0; 2 * i < left; i++) {
+      sums[i] = sums[2 * i] + sums[2 * i + 1];
+      squares[i] = squares[2 * i] + squares[2 * i + 1];
+    }
   }
-  return sums[0];
+  return { sum: sums[0], squares: squares[0] };
 }
 
 /** Adds numbers, and arrays and records of them member by member. A member that one side lacks counts as 0. */

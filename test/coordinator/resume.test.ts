@@ -148,7 +148,13 @@ describe('a rerun', () => {
 
   test('of a curve with more points and replicates gives what a fresh run does', () => {
     const folder = scratch();
-    const curve = (budgets, replicates) => ({ ...small, regret: { algorithms: 'ucb', budgets }, precision: undefined, replicates, per_replicate: true });
+    const curve = (budgets, replicates) => ({
+      ...small,
+      regret: { algorithms: 'ucb', budgets },
+      precision: undefined,
+      replicates,
+      per_replicate: true,
+    });
     rerun(folder, curve([10, 40], 100));
     expect(rerun(folder, curve([10, 20, 40, 80], 100))).toMatchObject({ reused: 4, computed: 4 });
     rerun(folder, curve([5, 10, 20, 40], 300));

@@ -23,7 +23,9 @@ export const continuousRejects: Algorithm = {
 
     /** How far the lowest sum is behind. */
     function lag(): number {
-      let [lowest, second, all] = [Infinity, Infinity, 0];
+      let lowest = Infinity;
+      let second = Infinity;
+      let all = 0;
       for (let i = 0; i < survivors.count; i++) {
         all += sums[i];
         if (sums[i] < second) second = Math.max(sums[i], lowest);
@@ -36,7 +38,7 @@ export const continuousRejects: Algorithm = {
       survivors.reset();
       let [n, left, spread] = [0, budget, firstSpread];
       while ((n + 1) * survivors.count <= left) {
-        survivors.pullEach(bandit, 1);
+        survivors.pull(bandit, 1);
         const j = survivors.count;
         const spent = (spread * ++n * j) / left;
         if (j <= 2 || lag() / n < 2 * sigma * (1 / Math.sqrt(spent) - 1)) continue;

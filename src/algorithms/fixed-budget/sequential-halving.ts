@@ -19,7 +19,7 @@ export const sequentialHalving: Algorithm = {
       survivors.reset();
       while (survivors.count > 1) {
         survivors.forget();
-        survivors.pullEach(bandit, Math.floor(budget / (survivors.count * rounds)));
+        survivors.pull(bandit, Math.floor(budget / (survivors.count * rounds)));
         survivors.keepBest(Math.ceil(survivors.count / 2), random);
       }
       return survivors.arms[0];

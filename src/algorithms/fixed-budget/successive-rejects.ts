@@ -30,7 +30,7 @@ export const successiveRejects: Algorithm = {
     return (bandit, random) => {
       survivors.reset();
       for (const { pulls, keep } of phases) {
-        survivors.pullEach(bandit, pulls);
+        survivors.pull(bandit, pulls);
         survivors.keepBest(keep, random);
       }
       return survivors.arms[0];

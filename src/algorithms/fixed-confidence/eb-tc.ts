@@ -23,8 +23,7 @@ const sampling: SamplingRule = {
     return (random) => {
       if (history.time === arms) duels.clear();
       const leader = history.leader(random);
-      for (let arm = 0; arm < arms; arm++) closeness[arm] = -costs.between(leader, arm);
-      closeness[leader] = -Infinity;
+      costs.from(leader, closeness);
       const challenger = argmax(closeness, random);
 
       const pair = leader * arms + challenger;

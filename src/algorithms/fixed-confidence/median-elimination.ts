@@ -29,7 +29,7 @@ export const medianElimination: Algorithm = {
       survivors.reset();
       for (const pulls of phases) {
         survivors.forget();
-        survivors.pullEach(bandit, pulls);
+        survivors.pull(bandit, pulls);
         survivors.keepBest(Math.ceil(survivors.count / 2), random);
       }
       return survivors.arms[0];

@@ -5,7 +5,8 @@ import type { History } from './history.js';
 export function upperLimit(setting: Setting, mean: number, reach: number, guess = Number.NaN): number {
   const { divergence, variance, high } = setting;
   if (mean >= high) return high;
-  let [below, above] = [mean, high];
+  let below = mean;
+  let above = high;
   let q = guess > mean && guess < high ? guess : mean + Math.sqrt(2 * reach * variance(mean));
   for (let step = 0; step < 400; step++) {
     if (!(q > below && q < above)) q = above < Infinity ? (below + above) / 2 : 2 * below - mean + reach;
@@ -43,8 +44,24 @@ export class Costs {
     const { means, counts } = this.history;
     const lead = means[h] + this.epsilon - means[b];
     if (!(lead > 0)) return 0;
-    if (this.gaussianScale === 0) return this.solve(means[h], counts[h], means[b], counts[b]);
+    if (this.gaussianScale === 0) return +this.solve(means[h], counts[h], means[b], counts[b]);
     return (this.gaussianScale * lead * lead * (counts[h] * counts[b])) / (counts[h] + counts[b]);
+  }
+
+  /** Fills `closeness` with −W(h, ·), and −∞ for h itself. */
+  from(h: number, closeness: Float64Array): void {
+    const { means, counts } = this.history;
+    const top = means[h] + this.epsilon;
+    const scale = -this.gaussianScale * counts[h];
+    if (scale === 0)
+      for (let b = 0; b < closeness.length; b++) closeness[b] = b === h ? 0 : -Math.min(this.between(h, b), 1e300);
+    else {
+      for (let b = 0; b < closeness.length; b++) {
+        const lead = top - means[b];
+        closeness[b] = (scale * lead * lead * counts[b] * +(lead > 0)) / (counts[h] + counts[b]);
+      }
+    }
+    closeness[h] = -Infinity;
   }
 
   /** The least variance on the way. Gaussian rewards of that variance would cost at least as much to move. */
@@ -52,27 +69,37 @@ export class Costs {
     if (this.gaussianScale > 0) return 0.5 / this.gaussianScale;
     const { epsilon } = this;
     const { variance, low, high } = this.setting;
-    const [from, to] = [this.history.means[b] - epsilon, this.history.means[h] + epsilon];
+    const from = this.history.means[b] - epsilon;
+    const to = this.history.means[h] + epsilon;
     return from > low && to < high ? Math.min(variance(from), variance(to)) : 0;
   }
 
   private solve(top: number, topCount: number, mean: number, count: number): number {
     const { epsilon } = this;
-    const { divergence, variance, low, high } = this.setting;
-    let x = (topCount * top + count * (mean - epsilon)) / (topCount + count);
-    let [below, above] = [Math.max(mean - epsilon, low), Math.min(top, high - epsilon)];
-    if (below > above) return Infinity;
-    // At the least cost, x is the mean of the two targets, each weighted by its count over its variance.
-    for (let step = 0, stride = Infinity; epsilon > 0 && step < 60; step++) {
+    const { divergence } = this.setting;
+    const pooled = (topCount * top + count * (mean - epsilon)) / (topCount + count);
+    const x = epsilon > 0 ? this.meeting(top, topCount, mean, count, pooled) : pooled;
+    return Number.isNaN(x) ? Infinity : topCount * divergence(top, x) + count * divergence(mean, x + epsilon);
+  }
+
+  /** At the least cost, x is the mean of the two targets, each weighted by its count over its variance. */
+  private meeting(top: number, topCount: number, mean: number, count: number, guess: number): number {
+    const { epsilon } = this;
+    const { variance, low, high } = this.setting;
+    let below = Math.max(mean - epsilon, low);
+    let above = Math.min(top, high - epsilon);
+    let x = below > above ? Number.NaN : guess;
+    for (let step = 0, stride = Infinity; below <= above && step < 60; step++) {
       if (!(x > below && x < above)) x = (below + above) / 2;
-      const [first, second] = [topCount * variance(x + epsilon), count * variance(x)];
-      const next = (first * top + second * (mean - epsilon)) / (first + second);
-      // The step would lower the cost by about half of (next − x)² times its curvature.
-      if (!((next - x) * (next - x) * (first + second) * topCount * count > 1e-5 * first * second)) break;
-      if (next > x) below = x;
+      const first = topCount * variance(x + epsilon);
+      const second = count * variance(x);
+      const move = (first * top + second * (mean - epsilon)) / (first + second) - x;
+      if (!(Math.abs(move) > 1e-4 * (top + epsilon - mean))) break;
+      if (move > 0) below = x;
       else above = x;
-      [x, stride] = [Math.abs(next - x) < stride / 2 ? next : (below + above) / 2, Math.abs(next - x)];
+      x = Math.abs(move) < stride / 2 ? x + move : (below + above) / 2;
+      stride = Math.abs(move);
     }
-    return topCount * divergence(top, x) + count * divergence(mean, x + epsilon);
+    return x;
   }
 }

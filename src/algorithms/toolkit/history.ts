@@ -77,6 +77,16 @@ export class History {
   }
 }
 
+const notAScore = (score: unknown, i: number): Error =>
+  new Error(`argmax was given ${score} as score ${i}; every score must be a number`);
+
+/** The position of one of the scores that equal the one at `first`. */
+function oneOfTied(scores: ArrayLike<number>, first: number, ties: number, random: Chance): number {
+  let at = first;
+  for (let skips = random.integer(ties); skips > 0; skips -= +(scores[at] === scores[first])) at++;
+  return at;
+}
+
 /** The position of the highest score, ties broken uniformly. */
 export function argmax(scores: ArrayLike<number>, random: Chance, count = scores.length): number {
   let top = -Infinity;
@@ -90,8 +100,7 @@ export function argmax(scores: ArrayLike<number>, random: Chance, count = scores
       first = i;
       ties = 1;
     } else if (score === top) ties++;
-    else throw new Error(`argmax was given ${score} as score ${i}; every score must be a number`);
+    else throw notAScore(score, i);
   }
-  for (let skips = ties > 1 ? random.integer(ties) : 0; skips > 0; skips -= +(scores[first] === top)) first++;
-  return first;
+  return ties > 1 ? oneOfTied(scores, first, ties, random) : first;
 }

@@ -13,8 +13,58 @@ export interface Leaderboard {
 /** The most arms that a Ranking holds: a bit for each in one word. */
 export const MOST_RANKED = 32;
 
-function checkIndex(arm: number, index: number): void {
-  if (Number.isNaN(index)) throw new Error(`the index of arm ${arm} is NaN; every index must be a number`);
+/** Up to this many arms, looking at all of them is quickest. */
+const MOST_SCANNED = 6;
+
+const notANumber = (arm: number): Error => new Error(`the index of arm ${arm} is NaN; every index must be a number`);
+
+/** One of the `ties` arms whose bits are set. */
+function oneOf(bits: number, ties: number, random: Chance): number {
+  let left = bits;
+  for (let skips = ties > 1 ? random.integer(ties) : 0; skips > 0; skips--) left &= left - 1;
+  return 31 - Math.clz32(left & -left);
+}
+
+class Scan implements Leaderboard {
+  private readonly bases: Float64Array;
+  private readonly slopes: Float64Array;
+
+  constructor(arms: number) {
+    this.bases = new Float64Array(arms);
+    this.slopes = new Float64Array(arms);
+  }
+
+  set(arm: number, base: number, slope = 0): void {
+    this.bases[arm] = base;
+    this.slopes[arm] = slope;
+  }
+
+  best(random: Chance, time = 0): number {
+    const { bases, slopes } = this;
+    let top = -Infinity;
+    let first = 0;
+    let isTied = false;
+    for (let arm = 0; arm < bases.length; arm++) {
+      const index = bases[arm] + slopes[arm] * time;
+      if (index > top) {
+        top = index;
+        first = arm;
+      } else if (!(index < top)) isTied ||= index !== -Infinity;
+    }
+    return isTied || top === -Infinity ? this.amongTied(random, time, top) : first;
+  }
+
+  private amongTied(random: Chance, time: number, top: number): number {
+    let tied = 0;
+    let ties = 0;
+    for (let arm = 0; arm < this.bases.length; arm++) {
+      const index = this.bases[arm] + this.slopes[arm] * time;
+      if (Number.isNaN(index)) throw notANumber(arm);
+      tied |= +(index === top) << arm;
+      ties += +(index === top);
+    }
+    return oneOf(tied, ties, random);
+  }
 }
 
 /** For few arms: a list sorted by the indices at an earlier time. Only its head can have come out on top since. */
@@ -39,7 +89,7 @@ class Ranking implements Leaderboard {
   set(arm: number, base: number, slope = 0): void {
     const { order, keys } = this;
     const key = base + slope * this.sortedAt;
-    checkIndex(arm, key);
+    if (Number.isNaN(key)) throw notANumber(arm);
     this.bases[arm] = base;
     this.slopes[arm] = slope;
     if (slope > this.steepest) this.steepest = slope;
@@ -49,7 +99,9 @@ class Ranking implements Leaderboard {
       keys[at] = keys[at + 1];
       order[at] = order[at + 1];
     }
-    this.settle(at, arm, key);
+    keys[at] = key;
+    order[at] = arm;
+    if (keys[at - 1] < key) this.settle(at, arm, key);
   }
 
   /** Moves an arm from this position toward the head, as far as its key goes. */
@@ -78,7 +130,7 @@ class Ranking implements Leaderboard {
   }
 
   best(random: Chance, time = 0): number {
-    if (time < this.sortedAt || this.wasted > 8) this.sort(time);
+    if (time < this.sortedAt || this.wasted > 3) this.sort(time);
     const { order, keys } = this;
     const arm = order[1];
     const top = this.bases[arm] + this.slopes[arm] * time;
@@ -89,7 +141,9 @@ class Ranking implements Leaderboard {
 
   private amongClose(random: Chance, time: number, gain: number): number {
     const { order, keys, bases, slopes } = this;
-    let [top, tied, ties] = [-Infinity, 0, 0];
+    let top = -Infinity;
+    let tied = 0;
+    let ties = 0;
     for (let at = 1; at <= bases.length && !(keys[at] + gain < top); at++) {
       const index = bases[order[at]] + slopes[order[at]] * time;
       if (index !== top && at > 1) this.wasted++;
@@ -98,8 +152,7 @@ class Ranking implements Leaderboard {
       ties = index > top ? 1 : ties + 1;
       top = index;
     }
-    for (let skips = ties > 1 ? random.integer(ties) : 0; skips > 0; skips--) tied &= tied - 1;
-    return 31 - Math.clz32(tied & -tied);
+    return oneOf(tied, ties, random);
   }
 }
 
@@ -124,7 +177,7 @@ class Tournament implements Leaderboard {
   }
 
   set(arm: number, base: number, slope = 0): void {
-    checkIndex(arm, base + slope);
+    if (Number.isNaN(base + slope)) throw notANumber(arm);
     const leaf = this.leaves + arm;
     this.base[leaf] = base;
     this.slope[leaf] = slope;
@@ -166,7 +219,7 @@ class Tournament implements Leaderboard {
 }
 
 export const leaderboard = (arms: number): Leaderboard =>
-  arms <= MOST_RANKED ? new Ranking(arms) : new Tournament(arms);
+  arms <= MOST_SCANNED ? new Scan(arms) : arms <= MOST_RANKED ? new Ranking(arms) : new Tournament(arms);
 
 /** Roughly the nanoseconds of one `set` and one `best`. */
 export const rankingCost = (arms: number): number => (arms <= MOST_RANKED ? 15 + arms : 15 * Math.log2(arms));

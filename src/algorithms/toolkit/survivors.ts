@@ -1,5 +1,28 @@
 import type { Bandit, Chance } from '../algorithm.js';
 
+/** The value of this rank, from 0 up, among the first `count`, which it reorders (Hoare 1961). */
+function select(values: Float64Array, count: number, rank: number): number {
+  for (let from = 0, to = count; ; ) {
+    const pivot = values[(from + to) >> 1];
+    let below = from;
+    let equal = 0;
+    for (let i = from; i < to; i++) {
+      const value = values[i];
+      values[i] = values[below];
+      values[below] = value;
+      below += +(value < pivot);
+      equal += +(value === pivot);
+    }
+    if (rank < below) to = below;
+    else if (rank < below + equal) return pivot;
+    else {
+      // The values equal to the pivot make way for those above it.
+      from = to;
+      for (let i = to - 1; i >= below; i--) if (values[i] > pivot) values[--from] = values[i];
+    }
+  }
+}
+
 /** The arms that an elimination algorithm still holds, each with the sum of its rewards. */
 export class Survivors {
   count = 0;
@@ -20,18 +43,23 @@ export class Survivors {
   }
 
   forget(): void {
-    this.sums.fill(0, 0, this.count);
+    for (let i = 0; i < this.count; i++) this.sums[i] = 0;
   }
 
-  /** Pulls each survivor this many times more, and returns the highest sum. */
-  pullEach(bandit: Bandit, times: number): number {
+  /** Pulls each survivor this many times more. */
+  pull(bandit: Bandit, times: number): void {
     const { arms, sums, count } = this;
-    let top = -Infinity;
-    for (let i = 0; i < count; i++) {
-      sums[i] += bandit.pull(arms[i], times);
-      if (sums[i] > top) top = sums[i];
-    }
-    return top;
+    if (bandit.pullEach) bandit.pullEach(arms, count, times, sums);
+    else for (let i = 0; i < count; i++) sums[i] += bandit.pull(arms[i], times);
+  }
+
+  /** The same, and returns the highest sum. */
+  pullEach(bandit: Bandit, times: number): number {
+    this.pull(bandit, times);
+    const { sums, count } = this;
+    let top = 0;
+    for (let i = 1; i < count; i++) top += (i - top) & -(sums[i] > sums[top]);
+    return sums[top];
   }
 
   /** Keeps those whose sum is above the floor. */
@@ -45,7 +73,7 @@ export class Survivors {
     if (keep >= this.count) return;
     const { sums, sorted } = this;
     for (let i = 0; i < this.count; i++) sorted[i] = sums[i];
-    const cut = sorted.subarray(0, this.count).sort()[this.count - keep - 1];
+    const cut = select(sorted, this.count, this.count - keep - 1);
     let tied = 0;
     for (let i = this.count - 1; i >= 0; i--) {
       if (sums[i] < cut) this.drop(i);
@@ -60,15 +88,17 @@ export class Survivors {
   }
 
   private dropWorst(random: Chance): void {
-    const { sums, count } = this;
+    const { sums, sorted, count } = this;
     let worst = 0;
-    let ties = 1;
-    for (let i = 1; i < count; i++) {
-      if (sums[i] > sums[worst]) continue;
-      ties = sums[i] < sums[worst] ? 1 : ties + 1;
-      if (ties === 1 || random.integer(ties) === 0) worst = i;
+    // Which sum is lowest cannot be predicted, so neither loop branches on it.
+    for (let i = 1; i < count; i++) worst += (i - worst) & -(sums[i] < sums[worst]);
+    const lowest = sums[worst];
+    let ties = 0;
+    for (let i = worst; i < count; i++) {
+      sorted[ties] = i;
+      ties += +(sums[i] === lowest);
     }
-    this.drop(worst);
+    this.drop(ties > 1 ? sorted[random.integer(ties)] | 0 : worst);
   }
 
   private drop(position: number): void {

@@ -7,8 +7,9 @@ export class Tabled {
   constructor(private readonly f: (n: number) => number) {}
 
   at(n: number): number {
-    const { values } = this;
-    return n < values.length && values[n] !== 0 ? values[n] : this.enter(n);
+    const value = n < this.values.length ? this.values[n] : 0;
+    // The plus tells V8 that both branches are numbers, so that it boxes neither.
+    return value !== 0 ? value : +this.enter(n);
   }
 
   private enter(n: number): number {

@@ -1,6 +1,6 @@
 import { availableThreads } from '../../coordinator/threads.js';
-import { RunError } from '../../errors.js';
-import { BENCH_FILES, measureScaling, saveScaling, standardWorkload } from '../../jobs/bench.js';
+import { InputError, RunError } from '../../errors.js';
+import { BENCH_FILES, measureScaling, saveScaling, standardLoad, WORKLOAD_NAMES } from '../../jobs/bench.js';
 import { OutputFolder } from '../../store/output-folder.js';
 import { EXIT, interruption } from '../exit.js';
 import { type CommonFlags, listIn, outOf, threadsOf, wholeNumber } from '../flags.js';
@@ -10,6 +10,7 @@ import { say } from '../terminal.js';
 
 interface Flags extends CommonFlags {
   scenario?: string;
+  workload?: string;
   repeats?: string;
   out?: string;
 }
@@ -25,11 +26,20 @@ export default async function bench({ scenario, quiet, ...flags }: Flags): Promi
     flags.threads === undefined ? undefined : listIn(flags.threads).map((threads) => threadsOf({ threads }) as number);
   const counts = [...new Set(given ?? doublingUpTo(availableThreads()))].sort((a, b) => a - b);
   const repeats = wholeNumber('repeats', flags.repeats ?? '3', 1000);
-  const job = await (scenario ? loadJob({ scenario }) : standardWorkload(counts[counts.length - 1]));
+  const names = flags.workload === undefined ? WORKLOAD_NAMES : listIn(flags.workload);
+  if (scenario && flags.workload !== undefined)
+    throw new InputError('--workload cannot go with a scenario. Remove one of them.');
+  if (names.some((name) => !WORKLOAD_NAMES.includes(name))) {
+    throw new InputError(
+      `--workload is ${JSON.stringify(flags.workload)}; it must be among ${WORKLOAD_NAMES.join(', ')}.`,
+    );
+  }
+  const job = scenario && (await loadJob({ scenario }));
+  const load = job ? { on: async () => [job] } : await standardLoad(names);
   const folder = await OutputFolder.claim(outOf('bench', flags.out), BENCH_FILES);
   const onTiming = (threads: number, seconds: number): void =>
     say(quiet, [`${threads} thread${threads > 1 ? 's' : ''}: ${seconds.toFixed(2)} s`]);
-  const rows = await measureScaling(job, counts, repeats, { signal: interruption(''), onTiming });
+  const rows = await measureScaling(load, counts, repeats, { signal: interruption(''), onTiming });
 
   const printer = printTable(Object.keys(rows[0]), rows.length, MAIN);
   for (const row of rows) await printer.write(Object.values(row));

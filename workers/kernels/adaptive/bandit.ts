@@ -15,6 +15,8 @@ export interface Limits {
   calls: number;
 }
 
+const MOST_FREE = 1e9;
+
 /** An arm's rewards are dealt ahead: as many as it has had, within these limits, and within the room for all arms. */
 const DEAL = { fewest: 32, most: 256, room: 1 << 21 };
 
@@ -31,32 +33,34 @@ export const notAnArm = (arm: unknown, arms: number): string =>
 export class ShuffledBandit implements Bandit {
   /** Why the replicate was stopped. It is kept in case the algorithm catches it. */
   stop: Error | typeof CUT_OFF | undefined = undefined;
-  #pulls = 0.5;
+  /** The single pulls that may come before any limit needs a look, and the pulls once they have come. */
+  private free = 0;
+  private granted = 0.5;
   /** The pulls beyond one for each call. */
-  #batched = 0.5;
-  /** Up to this many pulls, no limit needs a look. */
-  #free = 0.5;
+  private batched = 0.5;
   /** The true arm behind each one that the algorithm sees. All else here is in the algorithm's order. */
-  readonly #order: Int32Array;
-  readonly #stride: number;
-  readonly #rewards: Float64Array;
-  readonly #next: Int32Array;
-  readonly #end: Int32Array;
-  /** The single rewards dealt to each arm, and its pulls in batches. */
-  readonly #dealt: Float64Array;
-  readonly #summed: Float64Array;
-  readonly #key = new Int32Array(4);
-  readonly #ofArm = new Random();
-  readonly #ofBatches = new Random();
-  #dealer!: Dealer;
-  #limits!: Limits;
-  #trace: Trace | undefined;
+  private readonly order: Int32Array;
+  /** Each arm's stretch of `rewards` has those that are dealt, then NaN. */
+  private readonly stride: number;
+  private readonly rewards: Float64Array;
+  private readonly next: Int32Array;
+  /** The single rewards dealt to each arm, and its pulls but for those of the last deal. */
+  private readonly dealt: Float64Array;
+  private readonly settled: Float64Array;
+  private readonly key = new Int32Array(4);
+  private readonly ofArm = new Random();
+  private readonly ofBatches = new Random();
+  private dealer!: Dealer;
+  private limits!: Limits;
+  private trace: Trace | undefined = undefined;
 
   constructor(arms: number) {
-    this.#stride = powerOfTwoAtMost(clamp(DEAL.room / arms, 2, DEAL.most));
-    this.#rewards = new Float64Array(arms * this.#stride);
-    [this.#order, this.#next, this.#end] = [0, 1, 2].map(() => new Int32Array(arms));
-    [this.#dealt, this.#summed] = [0, 1].map(() => new Float64Array(arms));
+    this.stride = powerOfTwoAtMost(clamp(DEAL.room / arms, 2, DEAL.most)) + 1;
+    this.rewards = new Float64Array(arms * this.stride);
+    this.order = new Int32Array(arms);
+    this.next = new Int32Array(arms);
+    this.dealt = new Float64Array(arms);
+    this.settled = new Float64Array(arms);
   }
 
   /** Begins the replicate with this address. */
@@ -69,72 +73,104 @@ export class ShuffledBandit implements Bandit {
     limits: Limits,
     trace?: Trace,
   ): void {
-    const { state } = this.#ofBatches.seek(key, instance, stream, replicate);
-    for (let i = 0; i < 4; i++) this.#key[i] = state[i];
-    this.#ofBatches.shuffle(this.#order);
-    for (let arm = 0; arm < this.#order.length; arm++) {
-      this.#next[arm] = this.#end[arm] = arm * this.#stride;
-      this.#dealt[arm] = this.#summed[arm] = 0;
+    const { state } = this.ofBatches.seek(key, instance, stream, replicate);
+    for (let i = 0; i < 4; i++) this.key[i] = state[i];
+    this.ofBatches.shuffle(this.order);
+    for (let arm = 0; arm < this.order.length; arm++) {
+      this.next[arm] = arm * this.stride;
+      this.rewards[arm * this.stride] = Number.NaN;
+      this.dealt[arm] = this.settled[arm] = 0;
     }
-    this.#pulls = this.#batched = this.#free = 0;
+    this.granted = this.batched = this.free = 0;
     this.stop = undefined;
-    this.#dealer = dealer;
-    this.#limits = limits;
-    this.#trace = trace;
+    this.dealer = dealer;
+    this.limits = limits;
+    this.trace = trace;
   }
 
   /** Starts a further stream of this replicate, apart from all rewards. */
   seek(random: Random, use: number): Random {
-    return random.seek(this.#key, -1, use, 0);
+    return random.seek(this.key, -1, use, 0);
   }
 
-  pull(arm: number, times = 1): number {
-    if (times === 1 && typeof arm === 'number') {
-      const at = this.#next[arm];
-      if (at < this.#end[arm] && this.#pulls < this.#free) {
-        this.#pulls++;
-        this.#next[arm] = at + 1;
-        return this.#rewards[at];
+  pull(arm: number, times: number): number {
+    if (times === 1 && this.free > 0) {
+      const at = this.next[arm];
+      const reward = this.rewards[at];
+      if (reward > -Infinity && typeof arm === 'number') {
+        this.free--;
+        this.next[arm] = at + 1;
+        return reward;
       }
     }
-    return this.#checkedPull(arm, times);
+    return +this.checkedPull(arm, times);
   }
 
-  #checkedPull(arm: number, times: number): number {
-    const limits = this.#limits;
-    const pulls = this.#pulls + times;
-    const isLegal = isArm(arm, this.#order.length) && Number.isInteger(times) && times >= 0;
-    if (!isLegal || pulls > limits.pulls || this.#pulls - this.#batched >= limits.calls) throw this.#halt(arm, times);
-    let reward = 0;
-    if (times === 1) reward = this.#single(arm);
-    else {
-      if (times > 0) reward = this.#dealer.sum(this.#order[arm], this.#countOf(arm), this.#ofBatches, times);
-      this.#summed[arm] += times;
-      this.#batched += times - 1;
-      this.#free = 0;
-    }
-    this.#pulls = pulls;
-    this.#trace?.(this.#order[arm], times, reward);
+  /** Counts some calls of `pull`, unless they would pass a limit. */
+  private admits(calls: number, times: number): boolean {
+    const pulls = this.pulls + calls * times;
+    const batched = this.batched + calls * (times - 1);
+    const free = Math.min(this.limits.pulls - pulls, this.limits.calls - (pulls - batched));
+    if (!(free >= 0 && Number.isInteger(times) && times >= 0)) return false;
+    this.free = this.trace ? 0 : Math.min(free, MOST_FREE) | 0;
+    this.granted = pulls + this.free;
+    this.batched = batched;
+    return true;
+  }
+
+  private checkedPull(arm: number, times: number): number {
+    if (!isArm(arm, this.order.length) || !this.admits(1, times)) throw this.halt(arm, times);
+    const reward = times === 1 ? this.single(arm) : this.batch(arm, times);
+    this.trace?.(this.order[arm], times, reward);
     return reward;
   }
 
-  #single(arm: number): number {
-    if (!this.#trace) this.#free = Math.min(this.#limits.pulls, this.#limits.calls + this.#batched);
-    if (this.#next[arm] === this.#end[arm]) {
-      const [from, dealt, trueArm] = [arm * this.#stride, this.#dealt[arm], this.#order[arm]];
-      const size = Math.min(Math.max(dealt, DEAL.fewest), this.#stride);
-      this.#dealer.used?.(trueArm, this.#rewards, from, this.#end[arm]);
-      const random = this.#ofArm.seek(this.#key, trueArm, 0, dealt);
-      this.#dealer.deal(trueArm, this.#countOf(arm), random, this.#rewards, from, from + size);
-      this.#dealt[arm] = dealt + size;
-      this.#next[arm] = from;
-      this.#end[arm] = from + size;
-    }
-    return this.#rewards[this.#next[arm]++];
+  private batch(arm: number, times: number): number {
+    const sum = times > 0 ? this.dealer.sum(this.order[arm], this.countOf(arm), this.ofBatches, times) : 0;
+    this.settled[arm] += times;
+    return sum;
   }
 
-  #halt(arm: number, times: number): unknown {
-    const [arms, pulls, { budget }] = [this.#order.length, this.#pulls + times, this.#limits];
+  private single(arm: number): number {
+    const { rewards, next, dealer } = this;
+    if (Number.isNaN(rewards[next[arm]])) {
+      const from = arm * this.stride;
+      const dealt = this.dealt[arm];
+      const to = from + Math.min(Math.max(dealt, DEAL.fewest), this.stride - 1);
+      dealer.used?.(this.order[arm], rewards, from, next[arm]);
+      this.settled[arm] += next[arm] - from;
+      dealer.deal(
+        this.order[arm],
+        this.settled[arm],
+        this.ofArm.seek(this.key, this.order[arm], 0, dealt),
+        rewards,
+        from,
+        to,
+      );
+      rewards[to] = Number.NaN;
+      this.dealt[arm] = dealt + to - from;
+      next[arm] = from;
+    }
+    return rewards[next[arm]++];
+  }
+
+  pullEach(arms: Int32Array, count: number, times: number, sums: Float64Array): void {
+    const { order, settled, ofBatches } = this;
+    const tables = times > 1 && !this.trace ? this.dealer.tablesFor?.(times) : undefined;
+    if (!tables || !this.admits(count, times)) {
+      for (let i = 0; i < count; i++) sums[i] += this.pull(arms[i], times);
+      return;
+    }
+    for (let i = 0; i < count; i++) {
+      const arm = arms[i];
+      if (!(arm >= 0 && arm < order.length)) throw this.halt(arm, times);
+      sums[i] += tables[order[arm]].draw(ofBatches);
+      settled[arm] += times;
+    }
+  }
+
+  private halt(arm: number, times: number): unknown {
+    const [arms, pulls, { budget }] = [this.order.length, this.pulls + times, this.limits];
     if (!isArm(arm, arms)) this.stop = new Error(`pulled arm ${notAnArm(arm, arms)}`);
     else if (!(Number.isInteger(times) && times >= 0))
       this.stop = new Error(`asked for ${String(times)} pulls; that must be a whole number from 0`);
@@ -143,37 +179,37 @@ export class ShuffledBandit implements Bandit {
     return this.stop;
   }
 
-  #countOf(arm: number): number {
-    return this.#summed[arm] + this.#dealt[arm] - (this.#end[arm] - this.#next[arm]);
+  private countOf(arm: number): number {
+    return this.settled[arm] + this.next[arm] - arm * this.stride;
   }
 
   get pulls(): number {
-    return this.#pulls;
+    return this.granted - this.free;
   }
 
   get calls(): number {
-    return this.#pulls - this.#batched;
+    return this.pulls - this.batched;
   }
 
   trueArm(arm: number): number {
-    return this.#order[arm];
+    return this.order[arm];
   }
 
   /** The sum over all pulls of a value of the true arm. Each arm's pulls are added to `counts`, if that is given. */
   sumOverPulls(values: readonly number[], counts?: Float64Array): number {
     let sum = 0;
     for (let arm = 0; arm < values.length; arm++) {
-      const count = this.#countOf(arm);
-      sum += count * values[this.#order[arm]];
-      if (counts) counts[this.#order[arm]] += count;
+      const count = this.countOf(arm);
+      sum += count * values[this.order[arm]];
+      if (counts) counts[this.order[arm]] += count;
     }
     return sum;
   }
 
   /** Tells the dealer how much of each last deal was pulled. */
   finish(): void {
-    for (let arm = 0; this.#dealer.used && arm < this.#order.length; arm++) {
-      this.#dealer.used(this.#order[arm], this.#rewards, arm * this.#stride, this.#next[arm]);
+    for (let arm = 0; this.dealer.used && arm < this.order.length; arm++) {
+      this.dealer.used(this.order[arm], this.rewards, arm * this.stride, this.next[arm]);
     }
   }
 }

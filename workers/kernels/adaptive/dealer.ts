@@ -8,6 +8,8 @@ export interface Dealer {
   /** Is told how many of an arm's last deal were pulled. */
   used?(arm: number, rewards: Float64Array, from: number, to: number): void;
   sum(arm: number, before: number, random: Random, times: number): number;
+  /** What `sum` draws from for each arm, where it has tables. */
+  tablesFor?(times: number): Sampler[] | undefined;
 }
 
 /** Tables of sums pay for few arms and small batches, and only once an instance has had many replicates. */
@@ -15,10 +17,8 @@ const TABLED = { arms: 64, times: 512, fromReplicate: 64 };
 
 /** The arms as they are. */
 export class PlainDealer implements Dealer {
-  /** By the size of a batch, then by arm; and those for the size last asked for. */
-  private readonly tables: (Sampler | undefined)[][] = [];
-  private row: (Sampler | undefined)[] | undefined = undefined;
-  private times = 0;
+  /** By the size of a batch, then by arm. */
+  private readonly tables: (Sampler[] | null)[] = [];
   private isTabled = false;
 
   constructor(
@@ -28,7 +28,6 @@ export class PlainDealer implements Dealer {
 
   start(replicate: number): this {
     this.isTabled = replicate >= TABLED.fromReplicate && this.rewards.length <= TABLED.arms && !this.drawsEach;
-    this.times = 0;
     return this;
   }
 
@@ -37,21 +36,21 @@ export class PlainDealer implements Dealer {
   }
 
   sum(arm: number, _: number, random: Random, times: number): number {
-    if (times !== this.times) this.turnTo(times);
-    const table = this.row?.[arm];
-    if (table) return table.draw(random);
+    const tables = this.tablesFor(times);
+    if (tables) return tables[arm].draw(random);
     return this.drawsEach ? this.rewards[arm].pulls(random, times) : this.rewards[arm].sum(random, times);
   }
 
-  /** Batches of one size come in runs, so their tables are found only when the size changes. */
-  private turnTo(times: number): void {
-    this.times = times;
-    this.row = this.isTabled && times <= TABLED.times ? (this.tables[times] ?? this.tabulate(times)) : undefined;
+  tablesFor(times: number): Sampler[] | undefined {
+    if (!this.isTabled || times > TABLED.times) return undefined;
+    if (this.tables[times] === undefined) this.tables[times] = this.tabulate(times);
+    return this.tables[times] ?? undefined;
   }
 
-  private tabulate(times: number): (Sampler | undefined)[] {
+  private tabulate(times: number): Sampler[] | null {
     const tables = new Map([...new Set(this.rewards)].map((reward) => [reward, reward.sampler?.(times, TABLED.times)]));
-    this.tables[times] = this.rewards.map((reward) => tables.get(reward));
-    return this.tables[times];
+    return [...tables.values()].includes(undefined)
+      ? null
+      : this.rewards.map((reward) => tables.get(reward) as Sampler);
   }
 }

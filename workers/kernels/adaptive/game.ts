@@ -16,7 +16,7 @@ import type { Trace } from '../kernel.js';
 import { CUT_OFF, isArm, type Limits, notAnArm, ShuffledBandit } from './bandit.js';
 import type { Dealer } from './dealer.js';
 import type { Referee, Run } from './loop.js';
-import type { Player } from './player.js';
+import type { Loop, Player } from './player.js';
 
 /** An algorithm's error, with the replicate in which it came. */
 export class ReplicateError extends Error {
@@ -55,6 +55,7 @@ export class Game implements Referee {
     private readonly player: Player,
     private readonly rows: Row[],
     arms: number,
+    private readonly loop: Loop,
   ) {
     const [row] = rows;
     const setting = settingOf(row, arms);
@@ -95,7 +96,7 @@ export class Game implements Referee {
     try {
       if (this.isUsers && this.player.adaptive.tune)
         this.tune(instance.gaps.map((_, arm) => instance.gaps[bandit.trueArm(arm)]));
-      this.run ??= this.player.prepare(this.settings, this.options);
+      this.run ??= this.player.prepare(this.settings, this.options, this.loop);
       this.run(bandit, bandit.seek(this.random, USE.choices), this);
     } catch (error) {
       const fault = bandit.stop ?? error;

@@ -55,7 +55,8 @@ export function prepareRules(algorithm: Combination, settings: Setting[], option
   return (bandit, random, referee) => {
     history.start(bandit);
     for (let point = 0; point < told.length; point++) {
-      const [stop, recommend] = [stops[point], recommenders[point]];
+      const stop = stops[point];
+      const recommend = recommenders[point];
       const arm = stop ? pullUntil(bandit, random, stop) : spend(bandit, random, budgets[point]);
       referee.recommend(recommend ? recommend(referee.closing()) : arm);
     }

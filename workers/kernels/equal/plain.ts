@@ -22,14 +22,21 @@ function challenge(random: Random, arm: number, i: number, sum: number): void {
 
 const contenders = new Int32Array(BATCH + 1);
 
+const race = { values: sums, floors: highest, contenders };
+
 /** Most sums lose, so a first pass without a branch picks out those that do not. */
-function challengeAll(random: Random, arm: number, table: Sampler, count: number): void {
+function findContenders(random: Random, table: Sampler, count: number): number {
   table.fill(random, sums, count);
   let found = 0;
   for (let i = 0; i < count; i++) {
     contenders[found] = i;
     found += +(sums[i] >= highest[i]);
   }
+  return found;
+}
+
+function challengeAll(random: Random, arm: number, table: Sampler, count: number): void {
+  const found = table.race?.(random, race, count) ?? findContenders(random, table, count);
   for (let j = 0; j < found; j++) challenge(random, arm, contenders[j], sums[contenders[j]]);
 }
 

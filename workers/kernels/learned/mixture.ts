@@ -44,7 +44,8 @@ export function logRatioOf(tilts: Tilt[], arm: number, path: Path): number {
   let sum = 0;
   for (let t = 0; t < tilts.length; t++) {
     const { from, to, slope, cost } = tilts[t];
-    const [start, end] = [path.at(arm, from), path.at(arm, to)];
+    const start = path.at(arm, from);
+    const end = path.at(arm, to);
     sum += slope * (excesses[end] - excesses[start]) - cost * (counts[end] - counts[start]);
   }
   return sum;
@@ -130,11 +131,14 @@ export class Mixture {
 
   /** ln of the whole mixture's density over the true one. */
   logRatio(path: Path): number {
-    let [top, scaled] = [-Infinity, 0];
+    let top = -Infinity;
+    let scaled = 0;
     for (let component = 0; component < this.shares.length; component++) {
       const part = this.logPart(component, path);
-      if (part > top) [top, scaled] = [part, 1 + scaled * Math.exp(top - part)];
-      else if (part > top - 40) scaled += Math.exp(part - top);
+      if (part > top) {
+        scaled = 1 + scaled * Math.exp(top - part);
+        top = part;
+      } else if (part > top - 40) scaled += Math.exp(part - top);
     }
     return top + Math.log(scaled);
   }

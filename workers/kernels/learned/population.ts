@@ -44,9 +44,12 @@ function survivorsOf(all: Lineage[], fits: number[][], values: number[], most: n
   for (let kept = all.map((_, l) => l); ; ) {
     const needs = all.map(({ age, isClimbing }) => (age === 0 ? NEWBORN : isClimbing ? 2 * NEEDLESS : 0));
     for (const [i, fit] of fits.entries()) {
-      let [best, second] = [kept[0], -Infinity];
-      for (const l of kept.slice(1))
-        [best, second] = fit[l] > fit[best] ? [l, fit[best]] : [best, Math.max(second, fit[l])];
+      let best = kept[0];
+      let second = -Infinity;
+      for (let j = 1; j < kept.length; j++) {
+        second = Math.max(second, Math.min(fit[kept[j]], fit[best]));
+        if (fit[kept[j]] > fit[best]) best = kept[j];
+      }
       needs[best] += values[i] * Math.min(fit[best] - second, 20);
     }
     const weakest = kept.reduce((a, b) => (needs[b] < needs[a] ? b : a));

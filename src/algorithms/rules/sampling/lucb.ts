@@ -16,21 +16,27 @@ function leaderThenRival(history: History, reaches: Tabled, enter: Enter, growth
   const arms = history.counts.length;
   const uppers = leaderboard(arms);
   const state = { leader: -1, rival: 0, reach: 0.5, renewAt: 0.5 };
+
+  function renew(reach: number): void {
+    for (let arm = 0; arm < arms; arm++) enter(uppers, arm, reach);
+    state.leader = -1;
+    state.renewAt = reach * growth;
+  }
+
+  function crown(leader: number, reach: number): void {
+    if (state.leader >= 0) enter(uppers, state.leader, reach);
+    uppers.set(leader, -Infinity, 0);
+    state.leader = leader;
+  }
+
   return (random) => {
     const { time } = history;
     if ((time - arms) & 1) return state.rival;
     const reach = reaches.at(time);
-    if (time === arms || reach < state.reach || reach > state.renewAt) {
-      for (let arm = 0; arm < arms; arm++) enter(uppers, arm, reach);
-      state.leader = -1;
-      state.renewAt = reach * growth;
-    } else enter(uppers, state.rival, reach);
+    if (time === arms || reach < state.reach || reach > state.renewAt) renew(reach);
+    else enter(uppers, state.rival, reach);
     const leader = history.leader(random);
-    if (leader !== state.leader) {
-      if (state.leader >= 0) enter(uppers, state.leader, reach);
-      uppers.set(leader, -Infinity);
-      state.leader = leader;
-    }
+    if (leader !== state.leader) crown(leader, reach);
     state.reach = reach;
     state.rival = uppers.best(random, reach);
     return leader;

@@ -29,11 +29,9 @@ export const topTwo: SamplingRule = {
     const draw = leaderRule === 'thompson' ? thompson.prepare(history, setting, {}) : undefined;
     return (random: Chance) => {
       const leader = draw ? draw(random) : history.leader(random);
-      if (random.uniform() < beta) return leader;
-      for (let arm = 0; arm < closeness.length; arm++) {
-        closeness[arm] = -Math.min(costs.between(leader, arm), 1e300) - (penalty ? penalty.at(counts[arm]) : 0);
-      }
-      closeness[leader] = -Infinity;
+      if ((random.word() >>> 0) + 0.5 < beta * 4294967296) return leader;
+      costs.from(leader, closeness);
+      for (let arm = 0; penalty && arm < closeness.length; arm++) closeness[arm] -= penalty.at(counts[arm] | 0);
       return argmax(closeness, random);
     };
   },

@@ -7,7 +7,9 @@ import { hasProvedThreshold, type ThresholdOptions, threshold } from '../thresho
 
 /** Fills in the upper limits U, and −B with B_a = max_{b≠a} U_b − L_a. Returns the greatest −B. */
 function gapIndices({ means, widths }: History, radius: number, uppers: Float64Array, margins: Float64Array): number {
-  let [first, second, best] = [-Infinity, -Infinity, -Infinity];
+  let first = -Infinity;
+  let second = -Infinity;
+  let best = -Infinity;
   for (let a = 0; a < means.length; a++) {
     const upper = means[a] + radius * widths[a];
     uppers[a] = upper;
