@@ -2,7 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { expect, test } from 'vitest';
 
-const LAYERS = [...readFileSync('docs/architecture.md', 'utf8').matchAll(/^\| `src\/(\w+)`/gm)].map(([, name]) => name);
+const MANUAL = readFileSync('docs/architecture.md', 'utf8');
+const LAYERS = [...MANUAL.matchAll(/^\| `(?:src\/)?([a-z]+)` \|/gm)].map(([, name]) => name);
 
 const sources = ['src', 'workers'].flatMap((root) =>
   readdirSync(root, { recursive: true })
@@ -18,12 +19,12 @@ function importsOf(file, pattern = /(?:from |import\()'([^']+)'/g) {
 /** Files at the top of src/ come before every folder, but for the library's entry point. */
 function layerOf(file) {
   const [root, folder, name] = file.split(sep);
-  if (root === 'workers') return LAYERS.indexOf('plan');
+  if (root === 'workers') return LAYERS.indexOf(root);
   return folder === 'index.ts' ? LAYERS.indexOf('jobs') : name ? LAYERS.indexOf(folder) : -1;
 }
 
 test('the manual lists every folder, and each imports only from those before it', () => {
-  expect(LAYERS.toSorted()).toEqual(readdirSync('src').filter((name) => !name.endsWith('.ts')));
+  expect(LAYERS.toSorted()).toEqual([...readdirSync('src').filter((name) => !name.endsWith('.ts')), 'workers']);
   const upward = sources.flatMap((file) =>
     importsOf(file)
       .filter((target) => sources.includes(target) && layerOf(target) > layerOf(file))

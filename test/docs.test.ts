@@ -2,23 +2,24 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { Layout } from '../src/report/columns.js';
-import { bestarm, manifestOf, parseCsv, scratch, succeeds, textOf } from './support.js';
+import { algorithms } from '../src/algorithms/index.js';
+import { rules } from '../src/algorithms/rules/index.js';
+import { tablesOf } from '../src/report/columns.js';
+import { blocksIn, filesIn, followTutorial, TUTORIAL } from './pages.js';
+import { bestarm, CLI, manifestOf, parseCsv, scratch, succeeds, textOf } from './support.js';
 
 const PAGES = [
   'README.md',
+  'CHANGELOG.md',
+  'output/README.md',
   ...readdirSync('docs')
     .filter((name) => name.endsWith('.md'))
     .map((name) => join('docs', name)),
 ];
 
-const blocksIn = (page, language) =>
-  [...textOf(page).matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, 'gms'))].map(([, code]) => code);
-
 /** A folder with the page's data and modules, in which bestarm is installed. */
 function workspace(page) {
-  const files = blocksIn(page, '[jt]s').map((code) => [/^\/\/ (\S+)/.exec(code)[1], code]);
-  const folder = scratch(Object.fromEntries(files));
+  const folder = scratch(filesIn(page));
   cpSync('docs/examples', join(folder, 'examples'), { recursive: true });
   mkdirSync(join(folder, 'node_modules'));
   symlinkSync(resolve('.'), join(folder, 'node_modules/bestarm'), 'junction');
@@ -38,7 +39,7 @@ describe.each(PAGES)('%s', (page) => {
     expect(links.filter(isBroken).map(([link]) => link)).toEqual([]);
   });
 
-  test.each(blocksIn(page, 'yaml'))('scenario %# runs', (scenario) => {
+  test.each(page === TUTORIAL ? [] : blocksIn(page, 'yaml'))('scenario %# runs', (scenario) => {
     const folder = workspace(page);
     writeFileSync(join(folder, 'example.yaml'), scenario);
     succeeds('run example.yaml', folder);
@@ -54,13 +55,29 @@ describe.each(PAGES)('%s', (page) => {
     ...code.matchAll(/^(?:npx )?bestarm ((?:regret|pac|sample-size) [^#\n]*)/gm),
   ]);
   test.each(commands.map(([, command]) => command.trim()))('bestarm %s prints a table', async (command) => {
-    expect(await parseCsv(succeeds(command, workspace(page)).stdout)).not.toEqual([]);
+    const words = command.match(/'[^']*'|\S+/g).map((word) => word.replaceAll("'", ''));
+    expect(await parseCsv(succeeds(words, workspace(page)).stdout)).not.toEqual([]);
   });
 });
 
-test('docs/tables.md explains every column', () => {
-  const columns = ['regret', 'pac'].flatMap((goal) => new Layout(goal, { perInstance: true, partial: true }).columns);
-  expect(columns.filter((column) => !textOf('docs/tables.md').includes(`\`${column}\``))).toEqual([]);
+// Its searches take too long for this suite. The install test runs them.
+test('the tutorial leads to its figure and table', () => {
+  const quick = (command) => (command.includes('falsify') ? undefined : command.replace('npx bestarm', `node '${CLI}'`));
+  followTutorial(workspace(TUTORIAL), quick);
+});
+
+const missingFrom = (page, names) => names.filter((name) => !textOf(page).includes(`\`${name}\``));
+
+test('docs/tables.md explains every table and column', () => {
+  const names = tablesOf().flatMap(({ name, columns }) => [`${name}.csv`, ...columns]);
+  expect(missingFrom('docs/tables.md', names)).toEqual([]);
+});
+
+test('docs/algorithms.md has every algorithm and rule, with its options', () => {
+  const all = [...algorithms, ...Object.values(rules).flatMap(Object.values)];
+  const names = all.flatMap(({ name, options = {} }) => [name, ...Object.keys(options)]);
+  expect(missingFrom('docs/algorithms.md', names)).toEqual([]);
+  expect(textOf('README.md')).toContain(`${algorithms.length} named algorithms`);
 });
 
 test.each(readdirSync('scenarios').filter((name) => name.endsWith('.yaml')))(

@@ -3,11 +3,14 @@ import { cpSync, existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { filesIn, followTutorial, TUTORIAL } from '../pages.js';
 import { parseCsv, scratch, textOf } from '../support.js';
 
 const SLOW = 600_000;
 
 const PROJECT = {
+  ...filesIn(TUTORIAL),
+  ...filesIn('docs/your-algorithm.md'),
   'package.json': { name: 'consumer', private: true, type: 'module' },
   'tsconfig.json': {
     compilerOptions: { strict: true, module: 'nodenext', target: 'es2023', types: [], outDir: 'built' },
@@ -78,6 +81,10 @@ describe.each([
     expect(twoStage).toMatchObject({ algorithm: 'two-stage', verdict: 'holds' });
   });
 
+  test('runs the tutorial from start to end', { timeout: SLOW }, () => {
+    followTutorial(project, (command) => command, { ...process.env, PATH });
+  });
+
   test('runs a shipped scenario by name, figures included', async () => {
     expect((await regretOf('lectures'))[0]).toMatchObject({ algorithm: 'uniform' });
     const written = readdirSync(join(project, 'output/lectures'));
@@ -88,7 +95,7 @@ describe.each([
     expect((await regretOf('your-algorithm'))[0].algorithm).toContain('two-stage');
   });
 
-  test("imports the library, whose types pass a strict check without Node's", () => {
+  test("imports the library, whose types pass a strict check without Node's, as the manual's examples do", () => {
     expect(existsSync(join(project, 'node_modules/@types/node'))).toBe(false);
     execute(project, resolve('node_modules/.bin/tsc'));
     // One pull of each arm errs with probability 1/16 and ties with 6/16, and an error costs 1/2.

@@ -64,7 +64,7 @@ function lowerBounds(regret: Line[], pac: Line[]): Content[] {
     minimax('gaussian') &&
       'Every algorithm has a Gaussian instance with r ≥ (σ/2)(1 − 1/k)²√(k/T), the minimax lower bound.',
     minimax('bernoulli') &&
-      'For T ≥ 4k, every algorithm has a Bernoulli instance with r ≥ 0.233(1 − 1/k)²√(k/T), the minimax lower bound.',
+      'Every algorithm has a Bernoulli instance with r ≥ x(1 − 1/k − √(Td/2k)), where one arm leads by x and d is the divergence between the two means. This is the minimax lower bound; for means near ½ and T ≥ 4k it gives r ≥ 0.233(1 − 1/k)²√(k/T).',
     regret.concat(pac).some(isSearched) &&
       'A worst instance was found by a search, for each row anew, and then measured on fresh replicates.',
     pac.some(isWorstGap) && 'For the failure rate, the worst gap is just above ε.',
