@@ -62,7 +62,8 @@ describe.each(PAGES)('%s', (page) => {
 
 // Its searches take too long for this suite. The install test runs them.
 test('the tutorial leads to its figure and table', () => {
-  const quick = (command) => (command.includes('falsify') ? undefined : command.replace('npx bestarm', `node '${CLI}'`));
+  const quick = (command) =>
+    command.includes('falsify') ? undefined : command.replace('npx bestarm', `node '${CLI}'`);
   followTutorial(workspace(TUTORIAL), quick);
 });
 
