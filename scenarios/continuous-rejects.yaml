@@ -13,4 +13,4 @@ regret:
     - { name: successive-rejects, label: SR }
     - { name: continuous-rejects, rule: conservative, label: CR-C }
     - { name: continuous-rejects, rule: aggressive, label: CR-A }
-replicates: 10000
+replicates: 20000

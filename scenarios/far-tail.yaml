@@ -7,7 +7,7 @@ regret:
   algorithms:
     - { name: successive-rejects, label: Succ. Rejects }
     - { name: sequential-halving, label: Seq. Halving }
-  budgets: [200, 800, 1400, 2000]
+  budgets: [200, 1100, 2000]
 pac:
   algorithms:
     - { name: t3c, label: T3C }

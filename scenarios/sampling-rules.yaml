@@ -12,5 +12,5 @@ pac:
     - { sampling: top-two, leader: empirical, challenger: penalised, threshold: heuristic, label: EB-TCI }
   epsilon: 0
   delta: 0.1
-replicates: 2000
+replicates: 5000
 per_arm: true

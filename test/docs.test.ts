@@ -2,8 +2,10 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { loadScenario } from '../dist/src/scenario/index.js';
 import { algorithms } from '../src/algorithms/index.js';
 import { rules } from '../src/algorithms/rules/index.js';
+import { rowCount } from '../src/experiment/experiment.js';
 import { tablesOf } from '../src/report/columns.js';
 import { blocksIn, filesIn, followTutorial, TUTORIAL } from './pages.js';
 import { bestarm, CLI, manifestOf, parseCsv, scratch, succeeds, textOf } from './support.js';
@@ -82,11 +84,11 @@ test('docs/algorithms.md has every algorithm and rule, with its options', () => 
 });
 
 test.each(readdirSync('scenarios').filter((name) => name.endsWith('.yaml')))(
-  'the shipped %s resolves by its name',
+  'the shipped %s resolves, and the manual lists it',
   async (file) => {
-    const name = file.replace('.yaml', '');
-    expect(await parseCsv(succeeds(`run ${name} --dry-run`).stdout)).not.toEqual([]);
-    expect(textOf('docs/algorithms.md')).toContain(`\`${name}\``);
+    const { experiment } = await loadScenario(join('scenarios', file));
+    expect(rowCount(experiment)).toBeGreaterThan(0);
+    expect(missingFrom('docs/algorithms.md', [file.replace('.yaml', '')])).toEqual([]);
   },
 );
 

@@ -77,7 +77,8 @@ describe.each([
 
   test("runs a user's TypeScript algorithms, with and without the toolkit", async () => {
     const [first, twoStage] = await regretOf('mine.json', 'mine');
-    expect(first).toMatchObject({ algorithm: 'first', simple_regret: '0.5' });
+    // The arms are shuffled, so the first is the worse one half of the time.
+    expect(Number(first.simple_regret)).toBeCloseTo(0.25, 1);
     expect(twoStage).toMatchObject({ algorithm: 'two-stage', verdict: 'holds' });
   });
 

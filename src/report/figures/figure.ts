@@ -85,7 +85,7 @@ export function figureOf(planned: Panel[], measure: Measure, table: Line[]): Fig
     return { measure, scale, strokeDash, gutter, ...style, ...areaOf(panel, gutter) };
   });
 
-  const subtitles = panels.map(({ facts }, i) => wrap(facts, SMALL_FONT_SIZE, frames[i].width + 4));
+  const { subtitles, common } = subtitlesOf(panels, frames);
   const depth = Math.max(...subtitles.map(({ length }) => length));
   // vega turns a literal title into an expression, so titles travel as the value of a parameter.
   const titles = panels.map(({ title }, i) => ({
@@ -94,7 +94,7 @@ export function figureOf(planned: Panel[], measure: Measure, table: Line[]): Fig
     value: `${fit(measure.title, FONT_SIZE, NAME_ROOM)}${marks[i].valueAxis.compressed ? ' (compressed)' : ''}`,
   }));
   const titleAt = (i: number, part: string) => ({ expr: `titles[${i}].${part}` });
-  const notes = notesOn(panels, marks, measure, scale, table).flatMap((note) =>
+  const notes = [...common, ...notesOn(panels, marks, measure, scale, table)].flatMap((note) =>
     wrap(note.split(' '), SMALL_FONT_SIZE, legendWidth, ' '),
   );
   const spec = {
@@ -111,6 +111,21 @@ export function figureOf(planned: Panel[], measure: Measure, table: Line[]): Fig
     config: CONFIG,
   };
   return { spec, width };
+}
+
+/** Each panel's facts. Where some would not fit on a line, those that all panels share go to a footnote. */
+function subtitlesOf(panels: Panel[], areas: Area[]): { subtitles: string[][]; common: string[] } {
+  const without = (left: string[]) =>
+    panels.map(({ facts }, i) =>
+      wrap(
+        facts.filter((fact) => !left.includes(fact)),
+        SMALL_FONT_SIZE,
+        areas[i].width + 4,
+      ),
+    );
+  const isCrowded = panels.length > 1 && without([]).some(({ length }) => length > 1);
+  const shared = isCrowded ? panels[0].facts.filter((fact) => panels.every(({ facts }) => facts.includes(fact))) : [];
+  return { subtitles: without(shared), common: shared.length > 0 ? [`All panels: ${shared.join(', ')}.`] : [] };
 }
 
 const valueLabels = (marks: Marks[]): string[] =>
