@@ -280,7 +280,7 @@ test('error rates at single budgets are bars from 0, with a panel for each', asy
 test('crowded subtitles leave what all panels share to a footnote', async () => {
   const textsOf = async (instances) => {
     const lines = (instance, i) =>
-      ['a', 'b'].map((algorithm) => regretLine(0.01, { instance, algorithm, T: 12000 + i, k: 30 }));
+      ['a', 'successive-rejects'].map((algorithm) => regretLine(0.01, { instance, algorithm, T: 12000 + i, k: 30 }));
     return (await figure({ regret: instances.flatMap(lines) }, 'error')).texts;
   };
   expect(await textsOf([...'pqrs'])).toEqual(expect.arrayContaining(['T = 12,003', 'All panels: Bernoulli, k = 30.']));
