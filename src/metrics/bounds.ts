@@ -27,7 +27,7 @@ const emptyBounds = () => ({
   worstInstance: -1,
 });
 
-type Bounds = ReturnType<typeof emptyBounds>;
+export type Bounds = ReturnType<typeof emptyBounds>;
 
 declare module './metric.js' {
   interface Summary {

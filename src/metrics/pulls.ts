@@ -26,7 +26,9 @@ declare module './metric.js' {
 export const equalPulls = ({ equal, arms }: Facts): number => (equal ? equal.pullsPerArm * arms + equal.committed : 0);
 
 /** The variance of the mean pulls. A constant has none, whatever the rounding. */
-export function pullsVariance({ pulls, loss: { count } }: Tally): number {
+export function pullsVariance(tally: Tally): number {
+  const { pulls, loss } = tally;
+  const { count } = loss;
   if (!pulls || count < 2) return 0;
   const scatter = pulls.squares - square(pulls.sum) / count;
   return scatter > 1e-14 * pulls.squares ? scatter / (count * (count - 1)) : 0;
