@@ -15,7 +15,10 @@ export const logComplement = (a: number): number =>
 
 export function logSum(terms: readonly number[]): number {
   const top = greatest(terms);
-  return top === -Infinity ? top : top + Math.log(total(terms.map((term) => Math.exp(term - top))));
+  if (top === -Infinity) return top;
+  let sum = 0;
+  for (let i = 0; i < terms.length; i++) sum += Math.exp(terms[i] - top);
+  return top + Math.log(sum);
 }
 
 export function total(values: ArrayLike<number>): number {

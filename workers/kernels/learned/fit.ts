@@ -1,4 +1,4 @@
-import { logSum, square, total } from '../../../src/math/logs.js';
+import { decay, greatest, square, total } from '../../../src/math/logs.js';
 import type { Role, Span } from '../../../src/plan/lesson.js';
 import { OVERRUN, type Roles } from './guesses.js';
 import { type Factor, logRatioOf } from './mixture.js';
@@ -88,6 +88,15 @@ export function fitOne({ crowds }: Terrain, path: Path): Roles {
   });
 }
 
+/** Adds an arm's path to the pool of each of its roles, by how likely that role makes it. */
+function shareOut({ arm, tilts, logShares }: Factor, path: Path, weight: number, pools: Pooled[]): void {
+  const logs = tilts.map((ofRole, r) => logShares[r] + logRatioOf(ofRole, arm, path));
+  const top = greatest(logs);
+  const odds = logs.map((log) => (top - log < 7 ? decay(top - log) : 0));
+  const whole = total(odds);
+  for (let r = 0; r < odds.length; r++) if (odds[r] > 0) pools[r].add(path, arm, (weight * odds[r]) / whole);
+}
+
 /** One step of EM for a component, on the replicates that are its own with these weights. */
 export function refit({ crowds }: Terrain, factors: Factor[], paths: Path[], weights: number[]): Roles {
   const buckets = paths.reduce((most, path) => Math.max(most, path.buckets), 0);
@@ -97,10 +106,8 @@ export function refit({ crowds }: Terrain, factors: Factor[], paths: Path[], wei
     for (const [i, path] of paths.entries()) {
       for (const arm of crowd.arms) {
         const factor = pools.length > 1 && factorOf.get(arm);
-        const logs = factor ? factor.tilts.map((tilts, r) => factor.logShares[r] + logRatioOf(tilts, arm, path)) : [0];
-        const logAll = factor ? logSum(logs) : 0;
-        for (let r = 0; r < logs.length; r++)
-          if (logs[r] > logAll - 7) pools[r].add(path, arm, weights[i] * Math.exp(logs[r] - logAll));
+        if (factor) shareOut(factor, path, weights[i], pools);
+        else pools[0].add(path, arm, weights[i]);
       }
     }
     const all = total(pools.map(({ weight }) => weight));

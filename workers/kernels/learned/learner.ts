@@ -11,8 +11,8 @@ import { Terrain } from './terrain.js';
 import { TiltedDealer } from './tilted-dealer.js';
 
 /** The effort is planned for `planned` rounds. Learning ends once `steady` in a row have had well-spread weights. */
-const ROUNDS = { fewest: 8, planned: 16, most: 40, steady: 3, remembered: 3 };
-const REPLICATES = { plain: 8, fewest: 30, most: 1200 };
+const ROUNDS = { fewest: 7, planned: 16, most: 40, steady: 3, remembered: 3 };
+const REPLICATES = { plain: 8, fewest: 30, most: 800 };
 const SEEDS = { first: 300, fewest: 10, most: 50 };
 /**
  * How replicates are shared out, until a first failure, in later rounds, and in the final mixture. The rest goes to
@@ -138,7 +138,7 @@ export function learn(game: Game, family: Family, measure: Quantity, stream: num
     const recent = rounds.slice(-ROUNDS.remembered).flatMap((each) => each.failures);
     if (rounds.length > ROUNDS.remembered) rounds[rounds.length - ROUNDS.remembered - 1].failures = [];
     if (failures.length > 0) work += population.evolve(failures, recent, clamp(Math.round(size / 25), 8, 20));
-    steady = effectiveCount(failures.map(({ logValue }) => logValue)) >= Math.max(size / 25, 20) ? steady + 1 : 0;
+    steady = effectiveCount(failures.map(({ logValue }) => logValue)) >= Math.max(size / 40, 15) ? steady + 1 : 0;
     if (rounds.length >= ROUNDS.fewest && (steady >= ROUNDS.steady || (isLost && failures.length === 0))) break;
   }
 

@@ -1,4 +1,4 @@
-import { clamp, logAdd, total } from '../../../src/math/logs.js';
+import { clamp, decay, total } from '../../../src/math/logs.js';
 import type { Component, Role } from '../../../src/plan/lesson.js';
 import type { Random } from '../../../src/random/generator.js';
 import type { Reward, Tiltable } from '../../../src/rewards/family.js';
@@ -91,7 +91,7 @@ export class Mixture {
           if (isNew) tilts = roles[group].map((role) => tiltsOf(rewards[arm] as Tiltable, role));
           factors.push({ arm, group, shares, logShares, tilts });
           this.setUp += 30 + (isNew ? spans * (300 + 60 * (rewards[arm].sumCost?.(Infinity) ?? 0)) : 0);
-          this.work += 5 * spans + 30 * (shares.length - 1);
+          this.work += 5 + 4 * spans + 12 * (shares.length - 1);
         }
       }
       this.factors.push(factors);
@@ -119,14 +119,25 @@ export class Mixture {
     const factors = this.factors[component];
     const horizon = this.horizons[component];
     let sum = this.logShares[component] + (path.calls > horizon ? Math.log(Math.max(horizon / path.calls, SPARED)) : 0);
+    // Each arm's likeliest role goes into the sum, and what its others add into a product, so that one logarithm serves.
+    let product = 1;
     for (let f = 0; f < factors.length; f++) {
       const { arm, logShares, tilts } = factors[f];
-      let logFactor = logShares[0] + logRatioOf(tilts[0], arm, path);
-      for (let r = 1; r < tilts.length; r++)
-        logFactor = logAdd(logFactor, logShares[r] + logRatioOf(tilts[r], arm, path));
-      sum += logFactor;
+      let top = logShares[0] + logRatioOf(tilts[0], arm, path);
+      let scaled = 1;
+      for (let r = 1; r < tilts.length; r++) {
+        const log = logShares[r] + logRatioOf(tilts[r], arm, path);
+        const ratio = decay(Math.min(Math.abs(log - top), 39));
+        scaled = log > top ? 1 + scaled * ratio : scaled + ratio;
+        top = Math.max(log, top);
+      }
+      sum += top;
+      product *= scaled;
+      if (product < 1e200) continue;
+      sum += Math.log(product);
+      product = 1;
     }
-    return sum;
+    return product > 1 ? sum + Math.log(product) : sum;
   }
 
   /** ln of the whole mixture's density over the true one. */
@@ -138,7 +149,7 @@ export class Mixture {
       if (part > top) {
         scaled = 1 + scaled * Math.exp(top - part);
         top = part;
-      } else if (part > top - 40) scaled += Math.exp(part - top);
+      } else if (part > top - 40) scaled += decay(top - part);
     }
     return top + Math.log(scaled);
   }

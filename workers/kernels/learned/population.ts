@@ -1,4 +1,4 @@
-import { clamp, greatest, logSum } from '../../../src/math/logs.js';
+import { clamp, decay, greatest, logSum, total } from '../../../src/math/logs.js';
 import type { Component } from '../../../src/plan/lesson.js';
 import type { Reward } from '../../../src/rewards/family.js';
 import { fitOne, refit } from './fit.js';
@@ -129,8 +129,10 @@ export class Population {
     const fits = logParts.map((logs) => logs.map((log, l) => log - mixture.logShares[l]));
     const kept = survivorsOf(all, fits, values, most);
     const owners = logParts.map((logs) => {
-      const logAll = logSum(kept.map((l) => logs[l]));
-      return kept.map((l) => Math.exp(logs[l] - logAll));
+      const top = kept.reduce((most, l) => Math.max(most, logs[l]), -Infinity);
+      const odds = kept.map((l) => decay(Math.min(top - logs[l], 39)));
+      const whole = total(odds);
+      return odds.map((odd) => odd / whole);
     });
 
     this.lineages = kept.flatMap((l, j) => {
