@@ -49,9 +49,9 @@ export class AliasTable {
     return this.first + this.lookUp(random, random.word(), this.cells, this.bits);
   }
 
-  fill(random: Random, values: Float64Array, count: number): void {
+  fill(random: Random, values: Float64Array, count: number, at = 0): void {
     const { first, cells, bits } = this;
     const words = wordBatch(random, count);
-    for (let i = 0; i < count; i++) values[i] = first + this.lookUp(random, words[i], cells, bits);
+    for (let i = 0; i < count; i++) values[at + i] = first + this.lookUp(random, words[i], cells, bits);
   }
 }

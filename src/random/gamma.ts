@@ -1,6 +1,6 @@
 import { deviance } from '../math/divergence.js';
 import { type Chance, type Random, wordBatch } from './generator.js';
-import { normal } from './normal.js';
+import { fillNormal, normal } from './normal.js';
 
 const WORD = 1 / 4294967296;
 
@@ -14,13 +14,37 @@ export function gamma(random: Chance, shape: number): number {
   const c = 1 / Math.sqrt(9 * d);
   for (;;) {
     const z = normal(random);
-    const t = c * z;
-    const cube = (1 + t) * (1 + t) * (1 + t);
-    const word = random.word() >>> 0;
-    if (t > -0.5 && (word + 1) * WORD < 1 - 1.5 * d * t * t * t * t) return d * cube;
-    if (t <= -1) continue;
-    const u = (word + random.uniform()) * WORD;
-    if (Math.log(u) < 0.5 * z * z - d * deviance(1, cube, -t * (3 + t * (3 + t)))) return d * cube;
+    if (accepts(random, z, c * z, d, random.word())) return d * cubed(1 + c * z);
+  }
+}
+
+const cubed = (x: number): number => x * x * x;
+
+function accepts(random: Chance, z: number, t: number, d: number, word: number): boolean {
+  return (t > -0.5 && ((word >>> 0) + 1) * WORD < 1 - 1.5 * d * t * t * t * t) || passesFully(random, z, t, d, word);
+}
+
+function passesFully(random: Chance, z: number, t: number, d: number, word: number): boolean {
+  const u = ((word >>> 0) + random.uniform()) * WORD;
+  return t > -1 && Math.log(u) < 0.5 * z * z - d * deviance(1, cubed(1 + t), -t * (3 + t * (3 + t)));
+}
+
+/** Many draws of one shape from 1, each times `scale`. */
+export function fillGamma(
+  random: Random,
+  values: Float64Array,
+  from: number,
+  to: number,
+  shape: number,
+  scale: number,
+): void {
+  const d = shape - 1 / 3;
+  const c = 1 / Math.sqrt(9 * d);
+  fillNormal(random, values, to - from, 0, 1, from);
+  const words = wordBatch(random, to - from);
+  for (let i = from; i < to; i++) {
+    const z = values[i];
+    values[i] = scale * (accepts(random, z, c * z, d, words[i - from]) ? d * cubed(1 + c * z) : +gamma(random, shape));
   }
 }
 

@@ -26,7 +26,8 @@ export function caveats({ findings, withoutExact, cappedReplicates, searches }: 
     ...searches.map(searchNote),
     violated && `Violated: ${where(violated)}.`,
     inconclusive && `Inconclusive: ${where(inconclusive)}.${capped ? '' : ' A verdict there needs more replicates.'}`,
-    imprecise && `Short of the precision: ${where(imprecise)}. Raise max_replicates to narrow the intervals.`,
+    imprecise &&
+      `Short of the precision: ${where(imprecise)}. To narrow the intervals, raise max_replicates or, for an average over random instances, their number.`,
     capped &&
       `Cut off: ${plural(cappedReplicates, 'replicate')} in ${where(capped)}. They count as failures in ci_high and against holds, and pulls is too low. To let them run on, give max_pulls.`,
     learned &&

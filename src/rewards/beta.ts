@@ -48,6 +48,6 @@ export const beta: FamilyDefinition = {
   means: { low: 0, high: 1, open: true },
   centre: 0.5,
   offers: [],
-  cost: { sum: 30, pull: 30 },
+  cost: { sum: 40, pull: 40 },
   create: ({ concentration }) => boundedFamily(0, 1, (mean) => new Beta(mean as number, concentration as number)),
 };

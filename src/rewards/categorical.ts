@@ -2,7 +2,7 @@ import { square, total } from '../math/logs.js';
 import { findRoot } from '../math/roots.js';
 import { AliasTable } from '../random/alias.js';
 import { binomial } from '../random/binomial.js';
-import type { Random } from '../random/generator.js';
+import { BATCH, type Random } from '../random/generator.js';
 import { boundedFamily } from './bounded.js';
 import type { Categories, FamilyDefinition, Reward, Sampler, SumLaw } from './family.js';
 import { latticeLaw } from './lattice-law.js';
@@ -16,6 +16,8 @@ const decimalScale = (values: number[]): number | undefined =>
     values.every((value) => Math.round(value * scale) / scale === value),
   );
 
+const drawn = new Float64Array(BATCH);
+
 class Categorical implements Reward {
   readonly mean: number;
   readonly variance: number;
@@ -23,7 +25,7 @@ class Categorical implements Reward {
   private readonly units: number[];
   /** The chance of each value, given that no earlier one came up. */
   private readonly chances: number[];
-  private table: AliasTable | undefined;
+  private single: AliasTable | undefined = undefined;
 
   constructor(private readonly categories: Categories) {
     const { values, probabilities } = categories;
@@ -43,15 +45,41 @@ class Categorical implements Reward {
   }
 
   pulls(random: Random, n: number): number {
-    this.table ??= new AliasTable(this.categories.probabilities);
+    const { table, units } = this;
     let sum = 0;
-    for (let i = 0; i < n; i++) sum += this.units[this.table.draw(random)];
+    for (let left = n; left > 0; left -= BATCH) {
+      const count = Math.min(left, BATCH);
+      table.fill(random, drawn, count);
+      for (let i = 0; i < count; i++) sum += units[drawn[i] | 0];
+    }
     return sum / this.scale;
+  }
+
+  fill(random: Random, rewards: Float64Array, from: number, to: number): void {
+    this.table.fill(random, rewards, to - from, from);
+    for (let i = from; i < to; i++) rewards[i] = this.categories.values[rewards[i] | 0];
+  }
+
+  /** Where the floor is near the highest sum there is, a draw or two usually puts it out of reach. */
+  contender(random: Random, n: number, floor: number): number {
+    const { units, scale } = this;
+    const highest = units[units.length - 1];
+    let sum = n * highest;
+    if (units.length === 1 || sum / scale < floor) return units.length === 1 ? sum / scale : -Infinity;
+    if (n > 64 || sum - floor * scale > 0.5 * n * (highest - this.mean * scale) || !Number.isInteger(highest))
+      return this.sum(random, n);
+    for (let i = 0; i < n && sum / scale >= floor; i++) sum += units[this.table.draw(random)] - highest;
+    return sum / scale < floor ? -Infinity : sum / scale;
+  }
+
+  private get table(): AliasTable {
+    this.single ??= new AliasTable(this.categories.probabilities);
+    return this.single;
   }
 
   /** A multinomial, as one binomial for each value. Few rewards are quicker drawn singly. */
   sum(random: Random, n: number): number {
-    if (n < 8 * (this.units.length - 1)) return this.pulls(random, n);
+    if (n < 16 * (this.units.length - 1)) return this.pulls(random, n);
     let sum = 0;
     for (let i = 0, left = n; left > 0; i++) {
       const count = this.chances[i] === 1 ? left : binomial(random, left, this.chances[i]);
@@ -74,7 +102,7 @@ class Categorical implements Reward {
   }
 
   sumCost(n: number): number {
-    return 10 + Math.min(6 * n, 50 * (this.units.length - 1));
+    return 20 + Math.min(3 * n, 50 * (this.units.length - 1));
   }
 
   /** Each probability times e^(slope·(value − edge)), from the edge that keeps every factor at most 1. */
@@ -122,6 +150,6 @@ export const categorical: FamilyDefinition = {
   name: 'categorical',
   about: 'A few values with probabilities: ratings, or observations resampled',
   offers: ['sums', 'importance', 'exact'],
-  cost: { sum: 150, pull: 6 },
+  cost: { sum: 150, pull: 4 },
   create: ({ low, high }) => boundedFamily(low as number, high as number, (arm) => new Categorical(arm as Categories)),
 };

@@ -1,9 +1,9 @@
 import { COUNTLESS, logBetaCdf, logBinomialTerm } from '../math/beta.js';
 import { deviance } from '../math/divergence.js';
 import { square } from '../math/logs.js';
-import { exponentials, gamma } from '../random/gamma.js';
+import { exponentials, fillGamma, gamma } from '../random/gamma.js';
 import type { Random } from '../random/generator.js';
-import type { FamilyDefinition, Reward, SumLaw } from './family.js';
+import type { FamilyDefinition, Reward, Sampler, SumLaw } from './family.js';
 
 const divergence = (from: number, to: number): number => deviance(to, from) / to;
 
@@ -35,6 +35,17 @@ class Exponential implements Reward {
     return this.mean * gamma(random, n);
   }
 
+  fill(random: Random, rewards: Float64Array, from: number, to: number): void {
+    fillGamma(random, rewards, from, to, 1, this.mean);
+  }
+
+  sampler(n: number): Sampler {
+    return {
+      draw: (random) => this.sum(random, n),
+      fill: (random, sums, count) => fillGamma(random, sums, 0, count, n, this.mean),
+    };
+  }
+
   slopeTo(level: number): number {
     if (level <= 0 || level === Infinity) return level <= 0 ? -Infinity : Infinity;
     return (level - this.mean) / (level * this.mean);
@@ -58,7 +69,7 @@ export const exponential: FamilyDefinition = {
   about: 'Waiting times; not sub-Gaussian',
   means: { low: 0, high: Infinity, open: true },
   offers: ['sums', 'importance', 'conditional', 'exact'],
-  cost: { sum: 16, pull: 3 },
+  cost: { sum: 10, pull: 5 },
   create: () => ({
     sigma: undefined,
     low: 0,

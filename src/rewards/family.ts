@@ -53,7 +53,7 @@ export interface Reward {
   sum(random: Random, n: number): number;
   /** Roughly the nanoseconds of `sum`, where that depends on the arm. */
   sumCost?(n: number): number | undefined;
-  /** A faster `sum` for a race, in which a value below `floor` has lost and may come as any other such value. */
+  /** A faster `sum` for a race, in which a value below `floor` has lost and may come as any other, below 0 and the floor. */
   contender?(random: Random, n: number, floor: number): number;
   /** A faster `sum` for many draws, if there is one with a table of at most `room` entries. */
   sampler?(n: number, room: number): Sampler | undefined;

@@ -1,14 +1,15 @@
 import { COUNTLESS } from '../math/beta.js';
 import { deviance } from '../math/divergence.js';
+import type { AliasTable } from '../random/alias.js';
 import { binomial, binomialContender, binomialTable } from '../random/binomial.js';
 import { gamma } from '../random/gamma.js';
 import type { Random } from '../random/generator.js';
 import { BinomialLaw } from './binomial-law.js';
-import type { FamilyDefinition, Reward, Sampler, SumLaw } from './family.js';
+import type { FamilyDefinition, Reward, SumLaw } from './family.js';
 
 /** Counts of successes in countless trials, each with a vanishing chance. */
 class Poisson implements Reward {
-  private single: Sampler | undefined;
+  private single: AliasTable | undefined;
 
   constructor(readonly mean: number) {}
 
@@ -23,6 +24,12 @@ class Poisson implements Reward {
     return sum;
   }
 
+  fill(random: Random, rewards: Float64Array, from: number, to: number): void {
+    this.single ??= this.sampler(1, 256);
+    if (this.single) this.single.fill(random, rewards, to - from, from);
+    else for (let i = from; i < to; i++) rewards[i] = this.sum(random, 1);
+  }
+
   sum(random: Random, n: number): number {
     return binomial(random, COUNTLESS, this.chance(n));
   }
@@ -31,7 +38,7 @@ class Poisson implements Reward {
     return binomialContender(random, COUNTLESS, this.chance(n), floor);
   }
 
-  sampler(n: number, room: number): Sampler | undefined {
+  sampler(n: number, room: number): AliasTable | undefined {
     return binomialTable(COUNTLESS, this.chance(n), room);
   }
 

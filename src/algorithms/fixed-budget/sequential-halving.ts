@@ -9,7 +9,7 @@ export const sequentialHalving: Algorithm = {
   goal: 'regret',
   about: 'Sequential Halving: keep the better half in each of ⌈log₂k⌉ rounds',
   refuse: (setting) => needsBudget(setting, setting.arms * roundsFor(setting.arms)),
-  cost: () => 40,
+  cost: () => 15,
   batches: (arms) => 2 * arms,
 
   prepare({ arms, budget }) {

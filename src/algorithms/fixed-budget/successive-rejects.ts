@@ -13,7 +13,7 @@ export const successiveRejects: Algorithm = {
   goal: 'regret',
   about: 'Successive Rejects: drop the lowest mean in each of k − 1 phases',
   refuse: (setting) => needsBudget(setting, setting.arms + 1),
-  cost: () => 8,
+  cost: () => 5,
   batches: (arms) => (arms * (arms + 1)) / 2,
 
   prepare({ arms, budget }) {

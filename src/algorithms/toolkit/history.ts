@@ -63,7 +63,7 @@ export class History {
 
   private findLeader(random: Chance): number {
     const { means } = this;
-    if (means.length > 4 * MOST_RANKED) {
+    if (means.length > MOST_RANKED) {
       if (this.board) return this.board.best(random);
       this.board = leaderboard(means.length);
       for (let arm = 0; arm < means.length; arm++) this.board.set(arm, means[arm]);

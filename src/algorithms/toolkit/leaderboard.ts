@@ -10,19 +10,23 @@ export interface Leaderboard {
   best(random: Chance, time?: number): number;
 }
 
-/** The most arms that a Ranking holds: a bit for each in one word. */
-export const MOST_RANKED = 32;
+/** Up to this many arms, a sorted list is quicker than a tree. */
+export const MOST_RANKED = 128;
 
 /** Up to this many arms, looking at all of them is quickest. */
 const MOST_SCANNED = 6;
 
 const notANumber = (arm: number): Error => new Error(`the index of arm ${arm} is NaN; every index must be a number`);
 
-/** One of the `ties` arms whose bits are set. */
-function oneOf(bits: number, ties: number, random: Chance): number {
-  let left = bits;
-  for (let skips = ties > 1 ? random.integer(ties) : 0; skips > 0; skips--) left &= left - 1;
-  return 31 - Math.clz32(left & -left);
+/** One of the first `ties` arms. It is picked by its rank among them, since their order depends on earlier replicates. */
+function oneOf(tied: Int32Array, ties: number, random: Chance): number {
+  const rank = ties > 1 ? random.integer(ties) : 0;
+  for (let i = 0; i < ties - 1; i++) {
+    let below = 0;
+    for (let j = 0; j < ties; j++) below += +(tied[j] < tied[i]);
+    if (below === rank) return tied[i];
+  }
+  return tied[ties - 1];
 }
 
 class Scan implements Leaderboard {
@@ -55,15 +59,17 @@ class Scan implements Leaderboard {
   }
 
   private amongTied(random: Chance, time: number, top: number): number {
-    let tied = 0;
+    const { bases, slopes } = this;
     let ties = 0;
-    for (let arm = 0; arm < this.bases.length; arm++) {
-      const index = this.bases[arm] + this.slopes[arm] * time;
+    for (let arm = 0; arm < bases.length; arm++) {
+      const index = bases[arm] + slopes[arm] * time;
       if (Number.isNaN(index)) throw notANumber(arm);
-      tied |= +(index === top) << arm;
       ties += +(index === top);
     }
-    return oneOf(tied, ties, random);
+    let arm = -1;
+    for (let left = ties > 1 ? random.integer(ties) : 0; left >= 0; left -= +(bases[arm] + slopes[arm] * time === top))
+      arm++;
+    return arm;
   }
 }
 
@@ -74,6 +80,7 @@ class Ranking implements Leaderboard {
   /** The arms and their indices at `sortedAt`, highest first, from position 1. NaN at each end stops a search. */
   private readonly order: Int32Array;
   private readonly keys: Float64Array;
+  private readonly tied: Int32Array;
   private sortedAt = 0.5;
   private steepest = 0.5;
   /** Looks beyond the head since the last sort. Once they have cost as much as a sort, it is done again. */
@@ -82,6 +89,7 @@ class Ranking implements Leaderboard {
   constructor(arms: number) {
     this.bases = new Float64Array(arms);
     this.slopes = new Float64Array(arms);
+    this.tied = new Int32Array(arms);
     this.order = Int32Array.from({ length: arms + 2 }, (_, position) => position - 1);
     this.keys = new Float64Array(arms + 2).fill(Number.NaN).fill(0, 1, -1);
   }
@@ -130,7 +138,7 @@ class Ranking implements Leaderboard {
   }
 
   best(random: Chance, time = 0): number {
-    if (time < this.sortedAt || this.wasted > 3) this.sort(time);
+    if (time < this.sortedAt || 8 * this.wasted > this.bases.length + 8) this.sort(time);
     const { order, keys } = this;
     const arm = order[1];
     const top = this.bases[arm] + this.slopes[arm] * time;
@@ -140,16 +148,15 @@ class Ranking implements Leaderboard {
   }
 
   private amongClose(random: Chance, time: number, gain: number): number {
-    const { order, keys, bases, slopes } = this;
+    const { order, keys, bases, slopes, tied } = this;
     let top = -Infinity;
-    let tied = 0;
     let ties = 0;
     for (let at = 1; at <= bases.length && !(keys[at] + gain < top); at++) {
       const index = bases[order[at]] + slopes[order[at]] * time;
       if (index !== top && at > 1) this.wasted++;
       if (index < top) continue;
-      tied = (index > top ? 0 : tied) | (1 << order[at]);
-      ties = index > top ? 1 : ties + 1;
+      if (index > top) ties = 0;
+      tied[ties++] = order[at];
       top = index;
     }
     return oneOf(tied, ties, random);
@@ -222,4 +229,4 @@ export const leaderboard = (arms: number): Leaderboard =>
   arms <= MOST_SCANNED ? new Scan(arms) : arms <= MOST_RANKED ? new Ranking(arms) : new Tournament(arms);
 
 /** Roughly the nanoseconds of one `set` and one `best`. */
-export const rankingCost = (arms: number): number => (arms <= MOST_RANKED ? 15 + arms : 15 * Math.log2(arms));
+export const rankingCost = (arms: number): number => (arms <= MOST_RANKED ? 15 + 0.8 * arms : 25 * Math.log2(arms));

@@ -26,8 +26,8 @@ export class Proportions {
     this.best = -1;
   }
 
-  /** `best` must be the one highest mean. */
-  solve(means: ArrayLike<number>, best: number, tolerance = 1e-3): void {
+  /** `best` must be the one highest mean. The error left is about the square of the last change, `tolerance`. */
+  solve(means: ArrayLike<number>, best: number, tolerance = 0.03): void {
     if (best !== this.best) this.guess(means, best);
     for (let step = 0; step < 100; step++) if (!(this.improve(means, best) > tolerance)) return;
   }

@@ -56,7 +56,16 @@ export class ImportanceKernel implements Kernel {
     this.picker = tilts.length > 1 ? new AliasTable(this.chances) : undefined;
     this.untilted = groups.map(({ reward }) => new Sums(reward, n));
     this.work =
-      40 + total(groups.map(({ count }) => count)) * 0.6 * (4 + sumCost(family, n, groups.length, groups[0].reward));
+      40 +
+      total(groups.map(({ count }) => count)) *
+        0.6 *
+        (4 +
+          sumCost(
+            family,
+            n,
+            groups.length,
+            groups.map(({ reward }) => reward),
+          ));
   }
 
   private component(t: number): Component {
@@ -83,7 +92,7 @@ export class ImportanceKernel implements Kernel {
       const isLowered = g < lowered.length;
       const sums = isLowered ? lowered[g] : untilted[g];
       for (let left = groups[g].count - +(g === own); left > 0; left--) {
-        const lead = winning - sums.draw(random, isLowered ? tiltedRoom : room);
+        const lead = winning - (isLowered ? sums.draw(random, tiltedRoom) : sums.draw(random, room, winning));
         if (lead < 0) return 0;
         if (lead === 0) ties++;
         if (isLowered) exponent -= slopes[g] * lead;

@@ -41,8 +41,8 @@ function challengeAll(random: Random, arm: number, table: Sampler, count: number
 }
 
 /** Roughly the nanoseconds that one arm takes in one replicate. */
-function armWork(method: string, family: FamilyDefinition, n: number, laws: number, typical?: Reward): number {
-  return method === 'sums' ? sumCost(family, n, laws, typical) : 10 + n * family.cost.pull;
+function armWork(method: string, family: FamilyDefinition, n: number, laws: number, arms: Reward[]): number {
+  return method === 'sums' ? sumCost(family, n, laws, arms) : 10 + n * family.cost.pull;
 }
 
 /** How many whole draws the arms of a large instance are worth, when those far behind are dismissed at a glance. */
@@ -73,9 +73,14 @@ export class PlainKernel implements Kernel {
     const { rewards, range, laws, best } = instance;
     this.tableUses = method === 'sums' ? 1 : definition.offers.includes('sums') ? 0 : n;
     this.logRange = Math.log(range);
-    const dismisses = laws > 64 && method === 'sums' && rewards[best].contender && !hasTables(definition, n, laws);
+    const dismisses =
+      laws > 64 &&
+      method === 'sums' &&
+      rewards[best].contender &&
+      !rewards[best].sumCost &&
+      !hasTables(definition, n, laws);
     const draws = dismisses ? drawsNeeded(instance, n, family) : rewards.length;
-    this.work = draws * armWork(method, definition, n, laws, rewards[best]);
+    this.work = draws * armWork(method, definition, n, laws, rewards);
   }
 
   private tablesFor(count: number): typeof this.tables {

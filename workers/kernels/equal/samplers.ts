@@ -1,3 +1,4 @@
+import { total } from '../../../src/math/logs.js';
 import { BATCH, type Random } from '../../../src/random/generator.js';
 import type { FamilyDefinition, Reward, Sampler } from '../../../src/rewards/family.js';
 
@@ -9,9 +10,20 @@ export function roomFor(uses: number, laws: number): number {
 export const hasTables = ({ cost }: FamilyDefinition, n: number, laws: number): boolean =>
   cost.tabled !== undefined && 32 + 10 * Math.sqrt(n) < roomFor(BATCH, laws);
 
-/** Roughly the nanoseconds that the sum of n rewards of an arm like `typical` takes, among `laws` distinct arms. */
-export function sumCost(family: FamilyDefinition, n: number, laws: number, typical?: Reward): number {
-  return hasTables(family, n, laws) ? (family.cost.tabled as number) : (typical?.sumCost?.(n) ?? family.cost.sum);
+/** Costs are averaged over this many arms. Beyond this many laws, each arm is a miss in the processor's cache. */
+const SAMPLED = 16;
+const CACHED = { laws: 2000, miss: 15 };
+
+/** Roughly the nanoseconds that the sum of n rewards takes, for one of these arms, which have `laws` distinct laws. */
+export function sumCost(family: FamilyDefinition, n: number, laws: number, arms: Reward[]): number {
+  if (hasTables(family, n, laws)) return family.cost.tabled as number;
+  const miss = laws > CACHED.laws ? CACHED.miss : 0;
+  if (!arms[0].sumCost) return family.cost.sum + miss;
+  const costs = Array.from(
+    { length: SAMPLED },
+    (_, i) => arms[Math.floor(((i + 0.5) * arms.length) / SAMPLED)].sumCost?.(n) ?? family.cost.sum,
+  );
+  return total(costs) / SAMPLED + miss;
 }
 
 /** Sums of n rewards of one arm, from a table where that pays. */
@@ -30,8 +42,10 @@ export class Sums {
     return this.table;
   }
 
-  draw(random: Random, room: number): number {
+  /** A sum below `floor` has lost, and may come as any other that has. */
+  draw(random: Random, room: number, floor = -Infinity): number {
     const table = room === this.room ? this.table : this.tableWithin(room);
-    return table ? table.draw(random) : this.reward.sum(random, this.n);
+    if (table) return table.draw(random);
+    return this.reward.contender?.(random, this.n, floor) ?? this.reward.sum(random, this.n);
   }
 }

@@ -51,7 +51,7 @@ export const lucb: SamplingRule<ThresholdOptions> = {
   name: 'lucb',
   about: 'Pull the leader, and the other arm with the highest Hoeffding limit',
   needsSigma: true,
-  cost: (arms) => rankingCost(arms) / 2,
+  cost: (arms) => (arms > 6 ? rankingCost(arms) : 5),
 
   prepare(history, setting, options) {
     const { means, widths } = history;
@@ -86,7 +86,7 @@ export const klLucb: SamplingRule<ThresholdOptions> = {
   name: 'kl-lucb',
   about: 'The same, with limits from the family’s own divergence',
   readsModel: true,
-  cost: (arms) => 40 + rankingCost(arms),
+  cost: (arms) => 30 + 2 * rankingCost(arms),
   prepare: (history, setting, options) =>
     leaderThenRival(history, klReach(history, setting, options), tangents(history, setting), TANGENT_GROWTH),
 };

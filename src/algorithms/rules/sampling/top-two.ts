@@ -19,7 +19,7 @@ export const topTwo: SamplingRule = {
     leader === 'empirical' && challenger === 'cheapest' && !(epsilon > 0)
       ? 'without ε, two tied arms can starve the best one for ever; use challenger: penalised, or leader: thompson'
       : undefined,
-  cost: (arms, { family }) => 20 + arms * (family === 'gaussian' ? 5 : 35),
+  cost: (arms, { family, epsilon }) => 15 + arms * (family === 'gaussian' ? 4 : epsilon > 0 ? 55 : 35),
 
   prepare(history, setting, { leader: leaderRule, challenger, beta }) {
     const { counts } = history;
