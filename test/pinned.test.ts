@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { cpSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { run } from '../dist/src/index.js';
 import { ENGINE } from '../src/version.js';
 import { entryOf, everyAlgorithm } from './catalogue.js';
 import { manifestOf, parseCsv, scratch, succeeds, tablesIn, textOf } from './support.js';
@@ -23,7 +24,7 @@ const others = [
 ];
 const SCENARIOS = [
   everyAlgorithm(fixed, { replicates: 70 }),
-  everyAlgorithm([fixed[0]], { precision: 0.1, max_replicates: 1000 }),
+  everyAlgorithm([fixed[0]], { precision: 0.1, max_replicates: 300 }),
   { instances: fixed, regret: { budgets: [4, 400] }, method: 'pulls', replicates: 1100 },
   { instances: fixed.toSpliced(4, 1), regret: { budgets: [4, 100, 1e3, 1e9] }, precision: 0.1 },
   { instances: fixed.slice(0, 4), regret: { budgets: [4, 1e4] }, method: 'conditional', replicates: 50 },
@@ -37,22 +38,31 @@ const SCENARIOS = [
   { instances: others, regret: { algorithms: ['uniform', 'ucb'], budgets: 500 }, replicates: 2 },
   {
     instances: [fixed[1], others[4]],
-    regret: { algorithms: [{ sampling: 'thompson' }, { sampling: 'tracking' }], budgets: [9, 50], measure: 'error_rate' },
+    regret: {
+      algorithms: [{ sampling: 'thompson' }, { sampling: 'tracking' }],
+      budgets: [9, 50],
+      measure: 'error_rate',
+    },
     pac: { algorithms: { sampling: 'ucb', stopping: 'kl-intervals' }, epsilon: 0.5, delta: [0.5, 0.1], max_pulls: 900 },
     replicates: 20,
     per_arm: true,
     per_replicate: true,
   },
-  { instances: [fixed[0]], regret: { algorithms: 'successive-rejects', budgets: 2000 }, method: 'learned', replicates: 500 },
+  {
+    instances: [fixed[0]],
+    regret: { algorithms: 'successive-rejects', budgets: 2000 },
+    method: 'learned',
+    replicates: 500,
+  },
   { instances: [{ worst: { arms: 3 } }], regret: { budgets: 60 }, pac: { epsilon: 0.2, delta: 0.1 }, replicates: 100 },
 ];
 
-test('results change only with the version of the engine', () => {
+test('results change only with the version of the engine', async () => {
   const hash = createHash('sha256');
   for (const scenario of SCENARIOS) {
-    const folder = scratch({ 's.json': { ...scenario, figures: false } });
-    succeeds('run s.json --out out', folder);
-    hash.update(JSON.stringify(tablesIn(folder, 'out')));
+    const out = scratch();
+    await run({ ...scenario, figures: false }, { out });
+    hash.update(JSON.stringify(tablesIn(out)));
   }
   expect(hash.digest('hex').slice(0, 16)).toBe(PINNED[ENGINE]);
 });

@@ -15,9 +15,11 @@ export const outcomes = {
   name: 'outcomes',
   applies: ({ experiment }) => experiment.perInstance,
   summarise: (all, { source }): Listing => ({
-    listing: all.filter(({ facts }) => facts.number < instanceCount(source)).map(({ tally, plain, ...rest }: Outcome) =>
-      toJson({ ...rest, tally: withoutTables(tally), plain: plain && withoutTables(plain) }),
-    ),
+    listing: all
+      .filter(({ facts }) => facts.number < instanceCount(source))
+      .map(({ tally, plain, ...rest }: Outcome) =>
+        toJson({ ...rest, tally: withoutTables(tally), plain: plain && withoutTables(plain) }),
+      ),
   }),
   merge: joinListings,
 } as const satisfies Metric;

@@ -14,7 +14,7 @@ export class Overview {
   readonly rows = { computed: 0, resumed: 0, reused: 0, missing: 0 };
   readonly verdicts: Partial<Record<Goal, Partial<Record<Verdict, number>>>> = {};
   readonly findings: Partial<
-    Record<'violated' | 'inconclusive' | 'imprecise' | 'capped' | 'learned' | 'disagrees', Finding>
+    Record<'violated' | 'inconclusive' | 'imprecise' | 'impreciseAverage' | 'capped' | 'learned' | 'disagrees', Finding>
   > = {};
   readonly withoutExact: Partial<Record<keyof typeof NO_EXACT, number>> = {};
   /** The first few searches, each with what it found. */
@@ -36,7 +36,8 @@ export class Overview {
     verdicts[verdict] = (verdicts[verdict] ?? 0) + 1;
     if (noExact) this.withoutExact[noExact] = (this.withoutExact[noExact] ?? 0) + 1;
     if (verdict === 'violated' || verdict === 'inconclusive') note(verdict);
-    if (result.cells.converged === false && !result.cells.capped) note('imprecise');
+    if (result.cells.converged === false && !result.cells.capped)
+      note(row.source.instances.kind === 'random' ? 'impreciseAverage' : 'imprecise');
     if (result.cells.capped) note('capped');
     if (result.cells.disagrees) note('disagrees');
     const { searched, means } = result.cells as { searched?: number; means: string };

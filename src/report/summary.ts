@@ -21,12 +21,14 @@ function searchNote({ row, searched, means, isViolated }: Overview['searches'][0
 
 /** What a user should know before trusting the tables. */
 export function caveats({ findings, withoutExact, cappedReplicates, searches }: Overview): string[] {
-  const { violated, inconclusive, imprecise, capped, learned } = findings;
+  const { violated, inconclusive, imprecise, impreciseAverage, capped, learned } = findings;
   const lines = [
     ...searches.map(searchNote),
     violated && `Violated: ${where(violated)}.`,
     inconclusive && `Inconclusive: ${where(inconclusive)}.${capped ? '' : ' A verdict there needs more replicates.'}`,
     imprecise && `Short of the precision: ${where(imprecise)}. Raise max_replicates to narrow the intervals.`,
+    impreciseAverage &&
+      `Short of the precision: ${where(impreciseAverage)}. Use more random instances or, if simulation_error is most of std_error, raise max_replicates.`,
     capped &&
       `Cut off: ${plural(cappedReplicates, 'replicate')} in ${where(capped)}. They count as failures in ci_high and against holds, and pulls is too low. To let them run on, give max_pulls.`,
     learned &&

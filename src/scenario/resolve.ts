@@ -14,7 +14,7 @@ import type { CheckedScenario } from './types.js';
 
 export interface Resolved {
   experiment: Experiment;
-  /** The scenario with its defaults filled in, for the manifest. */
+  /** The scenario with its defaults filled in, for the manifest. `precision` has two, and so is left as given. */
   scenario: object;
   figures: boolean;
   /** The scenario file, the data files, and the users' modules with their local imports. */
@@ -80,7 +80,6 @@ async function resolveChecked(scenario: CheckedScenario, files: InputFiles, insp
   if (scenario.per_arm) experiment.perArm = true;
   if (scenario.per_replicate) experiment.perReplicate = true;
   const filled = { ...scenario, seed, instances: entries.map(({ entry }) => entry) };
-  if ('precision' in sizing) filled.precision = sizing.precision;
   if (regret) {
     experiment.regret = {
       algorithms: chosen.regret.map(({ spec }) => spec),

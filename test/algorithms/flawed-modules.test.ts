@@ -52,7 +52,9 @@ test('a module that exits as it loads is no success', () => {
 test('a NaN score does not pass for arm 0', async () => {
   const source = `import { argmax } from 'bestarm/toolkit';
 export default { name: 'nan', goal: 'regret', prepare: () => (_, random) => argmax([0 / 0, 1], random) };`;
-  await expect(rowsOf(regretOf('nan.ts'), scratch({ 'nan.ts': source }))).rejects.toThrow(/nan\.ts:2: .*NaN as score 0/);
+  await expect(rowsOf(regretOf('nan.ts'), scratch({ 'nan.ts': source }))).rejects.toThrow(
+    /nan\.ts:2: .*NaN as score 0/,
+  );
 });
 
 test('tune and bound are told the gaps in the order in which the algorithm meets the arms', async () => {

@@ -22,7 +22,8 @@ test.each([
   const [row] = await rowsOf({ instances: [instance], pac, replicates: 1500 });
   expectClose(row.pulls, pulls, 0.01, Z * row.pulls_std_error);
   // In a gamma law of this spread, these quantiles have up to 3.5% of standard error.
-  for (const [i, name] of ['q25', 'median', 'q75', 'q95'].entries()) expectClose(row[`pulls_${name}`], quantiles[i], 0.15);
+  for (const [i, name] of ['q25', 'median', 'q75', 'q95'].entries())
+    expectClose(row[`pulls_${name}`], quantiles[i], 0.15);
 });
 
 test.each([

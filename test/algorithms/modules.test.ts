@@ -50,22 +50,25 @@ test.each([
   ['try { bandit.pull(0, 99); } catch {} return 0;', /mine\.ts:5: asked for 99 pulls/],
   ['return 7;', /mine\.ts: recommended arm 7/],
   ['', /mine\.ts: recommended arm undefined/],
-])('%s stops the run with the place and the row', (play, message) => {
-  const { status, stderr } = bestarm(
-    'run s.json',
-    scratch({ 'mine.ts': moduleOf(play), 's.json': scenarioFor('mine.ts') }),
-  );
-  expect([status, stderr]).toEqual([1, expect.stringMatching(message)]);
-  expect(stderr).toMatch(/^[^\n]*mine on three, T = 30\)\n$/);
+  ['process.exit(9);', /mine\.ts:5: calls process\.exit/],
+])('%s stops the run with the place, the row and the replicate', async (play, message) => {
+  const error = await rowsOf(scenarioFor('mine.ts'), scratch({ 'mine.ts': moduleOf(play) })).catch((error) => error);
+  expect(error).toMatchObject({ name: 'RunError', message: expect.stringMatching(message) });
+  expect(error.message).toMatch(/^[^\n]*mine on three, T = 30; replicate 1\)$/);
 });
 
-test.each([
-  ['dies', moduleOf('process.exit(9);')],
-  [
-    'cannot load the module',
-    `import { isMainThread } from 'node:worker_threads';\nif (!isMainThread) throw new Error('not here');\n${moduleOf('return 0;')}`,
-  ],
-])('a worker that %s ends the run with a message', (_, source) => {
-  const { status, stderr } = bestarm('run s.json', scratch({ 'mine.mjs': source, 's.json': scenarioFor('mine.mjs') }));
-  expect([status, stderr]).toEqual([1, expect.stringMatching(/^bestarm: A worker thread stopped: [^\n]+\n$/)]);
+test('a worker that dies ends the run with a message', () => {
+  const source = moduleOf("if (random.uniform() < 1e-3) setImmediate(() => { throw new Error('late'); }); return 0;");
+  const scenario = { ...scenarioFor('mine.mjs'), replicates: 1e11 };
+  const { status, stderr } = bestarm('run s.json --quiet', scratch({ 'mine.mjs': source, 's.json': scenario }));
+  expect([status, stderr]).toEqual([1, 'bestarm: A worker thread stopped: late\n']);
+});
+
+test('a module that throws as it loads is bad input', () => {
+  const folder = scratch({ 'mine.mjs': "throw new Error('not here');", 's.json': scenarioFor('mine.mjs') });
+  const { status, stderr } = bestarm('run s.json', folder);
+  expect([status, stderr]).toEqual([
+    2,
+    expect.stringMatching(/^bestarm: .*mine\.mjs:1: could not be loaded: not here\n$/),
+  ]);
 });

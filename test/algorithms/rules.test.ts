@@ -65,7 +65,8 @@ describe('a user’s own', () => {
     const source = `export default { name: 'tuned', tune: ({ budget }) => ({ arm: budget % 3 }),
       prepare: (_history, _setting, { arm }) => () => arm };`;
     const directory = scratch({ 'tuned.mjs': source });
-    const at = (budgets) => rowsOf(regretOf([], { regret: { algorithms: { sampling: 'tuned.mjs' }, budgets } }), directory);
+    const at = (budgets) =>
+      rowsOf(regretOf([], { regret: { algorithms: { sampling: 'tuned.mjs' }, budgets } }), directory);
     expect((await at([12, 31]))[1]).toEqual((await at(31))[0]);
   });
 
@@ -97,7 +98,9 @@ describe('a user’s own', () => {
 });
 
 test('a name stands for its rules, and a sweep for its entries', async () => {
-  const pac = await rowsOf(pacOf(['t3c', { sampling: 'top-two' }, 'lucb', { sampling: 'lucb', stopping: 'intervals' }]));
+  const pac = await rowsOf(
+    pacOf(['t3c', { sampling: 'top-two' }, 'lucb', { sampling: 'lucb', stopping: 'intervals' }]),
+  );
   expect(unnamed([pac[1], pac[3]])).toEqual(unnamed([pac[0], pac[2]]));
   const swept = await rowsOf(regretOf({ name: 'ucb', alpha: [1, 4] }));
   expect(swept).toEqual(await rowsOf(regretOf([1, 4].map((alpha) => ({ name: 'ucb', alpha })))));
@@ -142,14 +145,21 @@ test('a combination is proved only where a theorem covers it', async () => {
   expect([regret[1].proved, regret[3].proved, regret[3].bound]).toEqual([true, false, null]);
 });
 
-test.each(['kl-lucb', 'track-and-stop', 't3c', 'eb-tci', 'eb-tc', 'ugape', 'lucb', 'lil-ucb', 'successive-elimination'])(
-  '%s takes more pulls if it assumes a larger σ',
-  async (name) => {
-    const both = [...instances, { family: 'gaussian', sigma: 0.5, means: [0.8, 0.4, 0.2] }];
-    const rows = await rowsOf(pacOf([name, { name, sigma: 1 }], { instances: both, replicates: 20 }));
-    for (const first of [0, 2]) expect(rows[first + 1].pulls).toBeGreaterThan(2 * rows[first].pulls);
-  },
-);
+test.each([
+  'kl-lucb',
+  'track-and-stop',
+  't3c',
+  'eb-tci',
+  'eb-tc',
+  'ugape',
+  'lucb',
+  'lil-ucb',
+  'successive-elimination',
+])('%s takes more pulls if it assumes a larger σ', async (name) => {
+  const both = [...instances, { family: 'gaussian', sigma: 0.5, means: [0.8, 0.4, 0.2] }];
+  const rows = await rowsOf(pacOf([name, { name, sigma: 1 }], { instances: both, replicates: 20 }));
+  for (const first of [0, 2]) expect(rows[first + 1].pulls).toBeGreaterThan(2 * rows[first].pulls);
+});
 
 test('algorithms meet the same rewards, so nearly equal ones agree on nearly every replicate', async () => {
   const regret = { algorithms: { name: 'ucb-e', c: [1, 1.000001] }, budgets: 200 };

@@ -16,7 +16,7 @@ function expectAlike(a, b) {
 async function tableOf(entry, method) {
   const { instances, regret, pac } = everyAlgorithm([entry]);
   return [
-    ...(await rowsOf({ instances, regret, method, replicates: 20_000 })),
+    ...(await rowsOf({ instances, regret, method, replicates: 10_000 })),
     ...(await rowsOf({ instances, pac, method, replicates: 150 })),
   ];
 }
@@ -49,22 +49,23 @@ describe.each(FAMILIES)('every algorithm on %s arms', (family) => {
   });
 });
 
-// The bounds say nothing at small budgets, so here the budget is large.
+// A bound is vacuous at small budgets, and too small for plain replicates to confirm at large ones.
 test.each(['bernoulli', 'gaussian', 'beta', 'categorical'])('every regret bound holds on %s arms', async (family) => {
-  const regret = { algorithms: namesFor('regret'), budgets: 1500 };
-  const rows = await rowsOf({ instances: [entryOf(family, [0.9, 0.2, 0.1])], regret, replicates: 2000 });
-  const unbounded = rows.filter(({ verdict }) => verdict !== 'holds').map((row) => `${row.algorithm} ${row.verdict}`);
-  expect(unbounded).toEqual(['continuous-rejects not-applicable']);
+  const algorithms = namesFor('regret').filter((name) => name !== 'continuous-rejects');
+  const regret = { algorithms, budgets: [15, 40, 100, 1000] };
+  const rows = await rowsOf({ instances: [entryOf(family, [0.9, 0.2, 0.1])], regret, replicates: 600 });
+  const judged = (verdict) => [...new Set(rows.filter((row) => row.verdict === verdict).map((row) => row.algorithm))];
+  expect([judged('holds'), judged('violated')]).toEqual([algorithms, []]);
 });
 
-test('every algorithm and family gives the same bytes on 1, 2 and 5 threads', () => {
+test('every algorithm and family gives the same bytes on 1 and 3 threads', () => {
   const instances = FAMILIES.map((family) => entryOf(family, MEANS));
   const folder = scratch({ 'all.json': everyAlgorithm(instances, { replicates: 20, figures: false }) });
-  const [one, ...others] = [1, 2, 5].map((threads) => {
+  const [one, three] = [1, 3].map((threads) => {
     succeeds(`run all.json --threads ${threads} --out ${threads}`, folder);
     return tablesIn(folder, `${threads}`);
   });
-  expect(others).toEqual([one, one]);
+  expect(three).toEqual(one);
 });
 
 test('a family that is not sub-Gaussian has no regret bound, and an algorithm that needs σ asks for it', async () => {

@@ -98,7 +98,10 @@ test.each([
 ])('before any work on %s, a run says that the default cap is too small', async (algorithm, flags) => {
   const { child, ended } = inBackground(`pac --algorithm ${algorithm} ${flags} --delta 0.1 --threads 1`);
   child.stderr.once('data', () => child.kill('SIGKILL'));
-  expect(await ended).toMatchObject({ signal: 'SIGKILL', stderr: expect.stringMatching(/^The default cap cannot buy.*give replicates/) });
+  expect(await ended).toMatchObject({
+    signal: 'SIGKILL',
+    stderr: expect.stringMatching(/^The default cap cannot buy.*give replicates/),
+  });
 });
 
 test('bench times a scenario at each thread count, and shows that the results are the same', async () => {

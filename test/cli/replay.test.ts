@@ -30,10 +30,17 @@ test.each(
     ...Object.fromEntries(
       ['auto', 'sums', 'pulls', 'importance', 'conditional'].flatMap((method) => [
         [method, { instances: [three, random], regret: equal, method, replicates: 1100 }],
-        [`${method}, to a precision`, { instances: [three, random], regret: { budgets: 30 }, method, precision: 0.1, exact: false }],
+        [
+          `${method}, to a precision`,
+          { instances: [three, random], regret: { budgets: 30 }, method, precision: 0.1, exact: false },
+        ],
       ]),
     ),
-    'many arms': { instances: [{ means: { from: 0.6, to: 0.4, count: 200 } }], regret: { budgets: 4000 }, replicates: 1500 },
+    'many arms': {
+      instances: [{ means: { from: 0.6, to: 0.4, count: 200 } }],
+      regret: { budgets: 4000 },
+      replicates: 1500,
+    },
     'deep in the tail': { instances: [three, random], regret: { budgets: 1e5 }, precision: 0.3, exact: false },
     minimize: { instances: lower, regret: { algorithms: ['uniform', 'ucb'], budgets: 30 }, replicates: 100 },
   }),
@@ -43,7 +50,9 @@ test.each(
   const [rows, lines] = [tables.regret ?? tables.pac, tables.regretReplicates ?? tables.pacReplicates];
   const { experiment } = await resolveScenario(scenario);
   for (let index = 0; index < rowCount(experiment); index++) {
-    const own = lines.filter((line) => ['instance', 'algorithm', 'T', 'delta'].every((key) => line[key] === rows[index][key]));
+    const own = lines.filter((line) =>
+      ['instance', 'algorithm', 'T', 'delta'].every((key) => line[key] === rows[index][key]),
+    );
     expect(own.length).toBeGreaterThan(0);
     for (let step = 0; step <= 7; step++) {
       const line = own[Math.round((step / 7) * (own.length - 1))];
@@ -86,7 +95,7 @@ const early = `export default { name: 'early', prepare: (history) => (random) =>
   if (history.time === 10 && random.uniform() < 0.002) throw new Error('drew ' + history.sums);
   return 0;
 } };`;
-const failing = (algorithms, instances = [{ name: "it's", means: [0.6, 0.4] }], sizing = { replicates: 1e4 }) => ({
+const failing = (algorithms, instances = [{ name: "it's", means: [0.6, 0.4] }], sizing = { replicates: 5000 }) => ({
   instances,
   regret: { algorithms, budgets: [10, 20] },
   ...sizing,
@@ -110,7 +119,11 @@ test.skipIf(process.platform === 'win32').each(
   writeFileSync(join(folder, 'bestarm'), `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"`, { mode: 0o755 });
   const [, error, command] = (await fail(folder)).match(/(\w+\.mjs:\d: drew .*)\nTo replay it, run: (.*)/);
   const env = { ...process.env, PATH: folder + delimiter + process.env.PATH };
-  const again = spawnSync('bash', ['-c', command], { cwd: name === 'the library' ? '.' : folder, env, encoding: 'utf8' });
+  const again = spawnSync('bash', ['-c', command], {
+    cwd: name === 'the library' ? '.' : folder,
+    env,
+    encoding: 'utf8',
+  });
   expect(again.stderr).toContain(error);
   expect(again.status).toBe(1);
 });

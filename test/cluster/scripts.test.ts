@@ -81,8 +81,10 @@ test("only a task's own requeues use up its retries", () => {
 
 test('a failing algorithm, missing shards and bad input end a job for good', async () => {
   const slurm = new MockSlurm({
-    's.json': { instances, regret: { budgets: 100, algorithms: [{ module: './mine.mjs' }] } },
-    'mine.mjs': "export default { name: 'mine', goal: 'regret', prepare: () => () => { throw new Error('oops'); } };",
+    's.json': { instances, regret: { budgets: 100, algorithms: [{ module: './mine.mjs' }] }, replicates: 1e6 },
+    // It fails too seldom to be caught before it is queued.
+    'mine.mjs':
+      "export default { name: 'mine', goal: 'regret', prepare: () => (_, random) => { if (random.uniform() < 1e-4) throw new Error('oops'); return 0; } };",
   });
   slurm.submit('s.json --shards 1');
   expect(await slurm.start(0).ended).toEqual({ status: 1, stderr: expect.stringContaining('oops') });

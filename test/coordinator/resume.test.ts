@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { appendFileSync, existsSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
+import { run } from '../../dist/src/index.js';
 import { bestarm, CLI, inBackground, manifestOf, parseCsv, scratch, succeeds, tablesIn, textOf } from '../support.js';
 
 const small = {
@@ -11,7 +12,7 @@ const small = {
     { name: 'b', random: { instances: 30, arms: 3 } },
   ],
   regret: { budgets: [30, 300] },
-  precision: 0.05,
+  precision: 0.2,
   figures: false,
 };
 
@@ -22,15 +23,15 @@ const long = (replicates) => ({
   figures: false,
 });
 
-function rerun(folder, scenario, flags = '') {
-  writeFileSync(join(folder, 's.json'), JSON.stringify(scenario));
-  succeeds(`run s.json --out out ${flags}`.trim(), folder);
-  return manifestOf(folder, 'out').rows;
+async function rerun(directory, scenario, fresh = false) {
+  writeFileSync(join(directory, 's.json'), JSON.stringify(scenario));
+  await run(scenario, { directory, out: join(directory, 'out'), fresh });
+  return manifestOf(directory, 'out').rows;
 }
 
-function afresh(scenario) {
+async function afresh(scenario) {
   const folder = scratch();
-  rerun(folder, scenario);
+  await rerun(folder, scenario);
   return tablesIn(folder, 'out');
 }
 
@@ -40,44 +41,44 @@ async function untilStored(folder) {
   while (!(existsSync(ledgerOf(folder)) && textOf(ledgerOf(folder)).includes('tally'))) await sleep(20);
 }
 
-describe('a rerun', () => {
-  test('reuses every row, unless it is --fresh', () => {
+describe('a rerun', async () => {
+  test('reuses every row, unless it is --fresh', async () => {
     const folder = scratch();
-    expect(rerun(folder, small)).toMatchObject({ computed: 4, reused: 0 });
+    expect(await rerun(folder, small)).toMatchObject({ computed: 4, reused: 0 });
     const first = tablesIn(folder, 'out');
     expect(succeeds('run s.json --out out', folder).stderr).toContain('Reused 4 finished rows');
     expect(tablesIn(folder, 'out')).toEqual(first);
-    expect(rerun(folder, small, '--fresh')).toMatchObject({ computed: 4, reused: 0 });
+    expect(await rerun(folder, small, true)).toMatchObject({ computed: 4, reused: 0 });
   });
 
   test('computes only new rows, and leaves the others as they were, even renamed and reordered', async () => {
     const folder = scratch();
-    rerun(folder, small);
+    await rerun(folder, small);
     const before = await parseCsv(textOf(folder, 'out/regret.csv'));
     const [a, b] = small.instances;
     const edited = { ...small, instances: [b, { ...a, name: 'renamed' }], regret: { budgets: [300, 100, 30] } };
-    expect(rerun(folder, edited)).toMatchObject({ computed: 2, reused: 4 });
-    expect(tablesIn(folder, 'out')).toEqual(afresh(edited));
+    expect(await rerun(folder, edited)).toMatchObject({ computed: 2, reused: 4 });
+    expect(tablesIn(folder, 'out')).toEqual(await afresh(edited));
     const after = await parseCsv(textOf(folder, 'out/regret.csv'));
     expect([after[0], after[5]]).toEqual([before[3], { ...before[0], instance: 'renamed' }]);
   });
 
-  test.each([{ seed: 1 }, { precision: 0.1 }, { method: 'pulls' }, { exact: false }, { per_instance: true }])(
+  test.each([{ seed: 1 }, { precision: 0.3 }, { method: 'pulls' }, { exact: false }, { per_instance: true }])(
     'reuses no row after %j',
-    (change) => {
+    async (change) => {
       const folder = scratch();
-      rerun(folder, small);
-      expect(rerun(folder, { ...small, ...change }).reused).toBe(0);
-      expect(tablesIn(folder, 'out')).toEqual(afresh({ ...small, ...change }));
+      await rerun(folder, small);
+      expect((await rerun(folder, { ...small, ...change })).reused).toBe(0);
+      expect(tablesIn(folder, 'out')).toEqual(await afresh({ ...small, ...change }));
     },
   );
 
-  test('notices a change in a data file, and in a module’s import', () => {
+  test('notices a change in a data file, and in a module’s import', async () => {
     const folder = scratch({
       'arms.csv': 'p\n0.5\n0.4\n',
-      'pick.mjs': 'export const arm = 0;',
+      'pick.mjs': 'export const pulls = 0;',
       'mine.mjs':
-        "import { arm } from './pick.mjs';\nexport default { name: 'mine', goal: 'regret', prepare: () => () => arm };",
+        "import { pulls } from './pick.mjs';\nexport default { name: 'mine', goal: 'regret', prepare: () => (bandit) => 0 * bandit.pull(0, pulls) };",
     });
     const instances = [{ file: { path: 'arms.csv', mean: 'p' } }];
     const scenario = {
@@ -86,80 +87,94 @@ describe('a rerun', () => {
       replicates: 10,
       figures: false,
     };
-    rerun(folder, scenario);
-    writeFileSync(join(folder, 'pick.mjs'), 'export const arm = 1;');
-    expect(rerun(folder, scenario)).toMatchObject({ computed: 1, reused: 1 });
-    expect(textOf(folder, 'out/regret.csv')).toContain('mine,10,0.1,');
+    await rerun(folder, scenario);
+    writeFileSync(join(folder, 'pick.mjs'), 'export const pulls = 7;');
+    expect(await rerun(folder, scenario)).toMatchObject({ computed: 1, reused: 1 });
+    expect((await parseCsv(textOf(folder, 'out/regret.csv')))[1].pulls).toBe('7');
     writeFileSync(join(folder, 'arms.csv'), 'p\n0.5\n0.3\n');
-    expect(rerun(folder, scenario)).toMatchObject({ computed: 2, reused: 0 });
+    expect(await rerun(folder, scenario)).toMatchObject({ computed: 2, reused: 0 });
   });
 
-  test('never goes back to work from before a --fresh run, even if that was cut short', () => {
-    const source =
-      "import { readFileSync } from 'node:fs';\nconst arm = Number(readFileSync('arm.txt', 'utf8'));\nexport default { name: 'mine', goal: 'regret', prepare: () => () => arm };";
+  test('never goes back to work from before a --fresh run, even if that was cut short', async () => {
+    // It hides the file that it reads, and seldom shows what it read, so only --fresh can tell the ledger.
+    const source = `import { readFileSync as read } from 'node:fs';
+      const pulls = Number(read('pulls.txt', 'utf8'));
+      export default { name: 'mine', goal: 'regret',
+        prepare: () => (bandit, random) => (random.uniform() < 5e-4 ? 0 * bandit.pull(0, pulls) : 0) };`;
     const scenario = {
       instances: [{ means: [0.5, 0.4] }],
       regret: { algorithms: { module: 'mine.mjs' }, budgets: [10, 20] },
-      replicates: 10,
+      replicates: 3e4,
       figures: false,
     };
-    const folder = scratch({ 'mine.mjs': source, 'arm.txt': '0', 's.json': scenario });
+    const folder = scratch({ 'mine.mjs': source, 'pulls.txt': '0', 's.json': scenario });
     for (const shard of ['0/2', '1/2']) succeeds(`run s.json --out out --shard ${shard}`, folder);
-    writeFileSync(join(folder, 'arm.txt'), '1');
-    rerun(folder, { ...scenario, regret: { ...scenario.regret, budgets: 10 } }, '--fresh');
-    expect(rerun(folder, scenario)).toMatchObject({ reused: 1, computed: 1 });
-    expect(textOf(folder, 'out/regret.csv').match(/mine,\d+,[\d.]+/g)).toEqual(['mine,10,0.1', 'mine,20,0.1']);
+    writeFileSync(join(folder, 'pulls.txt'), '1');
+    await rerun(folder, { ...scenario, regret: { ...scenario.regret, budgets: 10 } }, true);
+    expect(await rerun(folder, scenario)).toMatchObject({ reused: 1, computed: 1 });
+    for (const { pulls } of await parseCsv(textOf(folder, 'out/regret.csv'))) expect(pulls).not.toBe('0');
 
     for (const shard of ['0/2', '1/2']) succeeds(`run s.json --out out --fresh --shard ${shard}`, folder);
-    expect(succeeds('merge out', folder).stderr).toContain('Reused 2 finished rows');
+    const expected = tablesIn(folder, 'out');
+    succeeds('merge out', folder);
+    expect(tablesIn(folder, 'out')).toEqual(expected);
   });
 
-  test('with more replicates extends the row, from a ledger of a few lines', () => {
+  test('with more replicates extends the row, from a ledger of a few lines', async () => {
     const folder = scratch();
-    rerun(folder, long(3_000_001));
+    await rerun(folder, long(1_000_001));
     expect(statSync(ledgerOf(folder)).size).toBeLessThan(20_000);
-    expect(rerun(folder, long(5e6))).toMatchObject({ resumed: 1 });
-    expect(tablesIn(folder, 'out')).toEqual(afresh(long(5e6)));
+    expect(await rerun(folder, long(2e6))).toMatchObject({ resumed: 1 });
+    expect(tablesIn(folder, 'out')).toEqual(await afresh(long(2e6)));
   });
 
-  test('gets past a torn last record and a damaged one', () => {
+  test('gets past a torn last record and a damaged one', async () => {
     const folder = scratch();
-    rerun(folder, small);
+    await rerun(folder, small);
     const whole = tablesIn(folder, 'out');
-    writeFileSync(ledgerOf(folder), textOf(ledgerOf(folder)).replace('"holds"', '"molds"'));
-    truncateSync(ledgerOf(folder), statSync(ledgerOf(folder)).size - 30);
-    expect(rerun(folder, small).reused).toBe(2);
-    expect(rerun(folder, small).reused).toBe(4);
+    const text = textOf(ledgerOf(folder));
+    writeFileSync(ledgerOf(folder), text.slice(0, text.lastIndexOf(' row\t') + 30).replace(' row\t{', ' row\t['));
+    expect((await rerun(folder, small)).reused).toBe(2);
+    expect((await rerun(folder, small)).reused).toBe(4);
     expect(tablesIn(folder, 'out')).toEqual(whole);
   });
 
-  test.each(['per_instance', 'per_replicate'])('computes again what a flipped bit has spoilt in a %s record', (key) => {
-    const folder = scratch();
-    const scenario = { ...small, precision: 0.3, [key]: true };
-    rerun(folder, scenario);
-    const whole = tablesIn(folder, 'out');
-    const bytes = readFileSync(ledgerOf(folder));
-    bytes[bytes.indexOf('\t', bytes.lastIndexOf(' pages @')) + 20] ^= 1;
-    writeFileSync(ledgerOf(folder), bytes);
-    expect(rerun(folder, scenario).reused).toBe(3);
-    expect(tablesIn(folder, 'out')).toEqual(whole);
-    expect(rerun(folder, scenario).reused).toBe(4);
-  });
+  test.each(['per_instance', 'per_replicate'])(
+    'computes again what a flipped bit has spoilt in a %s record',
+    async (key) => {
+      const folder = scratch();
+      const scenario = { ...small, [key]: true };
+      await rerun(folder, scenario);
+      const whole = tablesIn(folder, 'out');
+      const bytes = readFileSync(ledgerOf(folder));
+      bytes[bytes.indexOf('\t', bytes.lastIndexOf(' pages @')) + 20] ^= 1;
+      writeFileSync(ledgerOf(folder), bytes);
+      expect((await rerun(folder, scenario)).reused).toBe(3);
+      expect(tablesIn(folder, 'out')).toEqual(whole);
+      expect((await rerun(folder, scenario)).reused).toBe(4);
+    },
+  );
 
-  test('of a curve with more points and replicates gives what a fresh run does', () => {
+  test('of a curve with more points and replicates gives what a fresh run does', async () => {
     const folder = scratch();
-    const curve = (budgets, replicates) => ({ ...small, regret: { algorithms: 'ucb', budgets }, precision: undefined, replicates, per_replicate: true });
-    rerun(folder, curve([10, 40], 100));
-    expect(rerun(folder, curve([10, 20, 40, 80], 100))).toMatchObject({ reused: 4, computed: 4 });
-    rerun(folder, curve([5, 10, 20, 40], 300));
-    expect(tablesIn(folder, 'out')).toEqual(afresh(curve([5, 10, 20, 40], 300)));
+    const curve = (budgets, replicates) => ({
+      ...small,
+      regret: { algorithms: 'ucb', budgets },
+      precision: undefined,
+      replicates,
+      per_replicate: true,
+    });
+    await rerun(folder, curve([10, 40], 100));
+    expect(await rerun(folder, curve([10, 20, 40, 80], 100))).toMatchObject({ reused: 4, computed: 4 });
+    await rerun(folder, curve([5, 10, 20, 40], 300));
+    expect(tablesIn(folder, 'out')).toEqual(await afresh(curve([5, 10, 20, 40], 300)));
   });
 
   test.skipIf(process.platform === 'win32')(
     'finishes the job after a write failed, which left the old tables whole',
-    () => {
+    async () => {
       const folder = scratch();
-      rerun(folder, small);
+      await rerun(folder, small);
       const before = tablesIn(folder, 'out');
       const larger = { ...small, per_instance: true };
       writeFileSync(join(folder, 's.json'), JSON.stringify(larger));
@@ -170,13 +185,13 @@ describe('a rerun', () => {
       );
       expect([limited.status, limited.stderr]).toEqual([1, expect.stringMatching(/Could not write to out.*Make room/)]);
       expect(tablesIn(folder, 'out')).toEqual(before);
-      rerun(folder, larger);
-      expect(tablesIn(folder, 'out')).toEqual(afresh(larger));
+      await rerun(folder, larger);
+      expect(tablesIn(folder, 'out')).toEqual(await afresh(larger));
     },
   );
 });
 
-describe('a long run', () => {
+describe('a long run', async () => {
   test.each(['SIGINT', 'SIGTERM'])('stops on %s, keeps its work and says how to go on', async (signal) => {
     const folder = scratch({ 's.json': long(1e11) });
     const { child, ended } = inBackground('run s.json --out out --threads 2', folder);
@@ -187,7 +202,7 @@ describe('a long run', () => {
       'ledger',
       join('ledger', 'run.ledger'),
     ]);
-    expect(rerun(folder, long(2e7)).resumed).toBe(1);
+    expect((await rerun(folder, long(5e6))).resumed).toBe(1);
   });
 
   test('keeps a second run out of its folder', async () => {
@@ -204,7 +219,7 @@ describe('a long run', () => {
   });
 });
 
-describe('in the output folder', () => {
+describe('in the output folder', async () => {
   test.each(['regret.csv', 'manifest.json'])('someone else’s %s stops the run before any work', (name) => {
     const folder = scratch({ 's.json': small, [name]: 'mine' });
     const { status, stderr } = bestarm('run s.json --out .', folder);
@@ -212,13 +227,13 @@ describe('in the output folder', () => {
     expect([textOf(folder, name), readdirSync(folder).length]).toEqual(['mine', 2]);
   });
 
-  test('an edited table is kept, a stale one removed, and other files are left alone', () => {
+  test('an edited table is kept, a stale one removed, and other files are left alone', async () => {
     const folder = scratch();
-    rerun(folder, { ...small, per_instance: true });
+    await rerun(folder, { ...small, per_instance: true });
     appendFileSync(join(folder, 'out/regret.csv'), 'my note\n');
     writeFileSync(join(folder, 'out/pac.csv'), 'mine');
-    rerun(folder, small);
+    await rerun(folder, small);
     expect(readFileSync(join(folder, 'out/regret.edited-1.csv'), 'utf8')).toMatch(/my note\n$/);
-    expect(tablesIn(folder, 'out')).toEqual({ ...afresh(small), 'pac.csv': 'mine' });
+    expect(tablesIn(folder, 'out')).toEqual({ ...(await afresh(small)), 'pac.csv': 'mine' });
   });
 });

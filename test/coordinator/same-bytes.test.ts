@@ -32,7 +32,15 @@ const curves = {
 
 describe.each([
   ['fixed replicates', { ...common, replicates: 15_001 * KILLS }],
-  ['a precision', { ...common, regret: { ...common.regret, budgets: [60, 200] }, precision: 0.03 / Math.sqrt(KILLS), max_replicates: 1e6 }],
+  [
+    'a precision',
+    {
+      ...common,
+      regret: { ...common.regret, budgets: [60, 200] },
+      precision: 0.03 / Math.sqrt(KILLS),
+      max_replicates: 1e6,
+    },
+  ],
   ['many instances and fixed replicates', { ...many, replicates: 50 }],
   ['many instances and a precision', { ...many, regret: { budgets: [60, 4000] }, precision: 0.005 }],
   ['curves, every table and fixed replicates', { ...curves, replicates: 301 * KILLS }],

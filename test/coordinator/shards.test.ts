@@ -25,7 +25,14 @@ test('the shards of one huge row get each replicate once, and equal shares to wi
         return halvesOf(piece).reduce((sum, half) => sum + owned(index, half), 0);
       };
       const shares = Array.from({ length: count }, (_, index) =>
-        owned(index, { kind: 'tally', subject: { pass: 0, instance: 0 }, stream: 0, block: 1024, from: 0, to: replicates }),
+        owned(index, {
+          kind: 'tally',
+          subject: { pass: 0, instance: 0 },
+          stream: 0,
+          block: 1024,
+          from: 0,
+          to: replicates,
+        }),
       );
       expect(shares.reduce((a, b) => a + b)).toBe(replicates);
       expect(Math.max(...shares) - Math.min(...shares)).toBeLessThanOrEqual(2048);

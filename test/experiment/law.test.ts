@@ -14,7 +14,10 @@ test.each([
   { random: { arms: 2, best: 0.8 } },
   { family: 'poisson', random: { arms: 4, low: 1, high: 2, best: 1.95 } },
 ])('weighted, the user’s and the added instances have the moments of the law: %j', async ({ random, ...entry }) => {
-  const { experiment } = await resolveScenario({ instances: [{ ...entry, random: { ...random, instances: 2000 } }], ...goals });
+  const { experiment } = await resolveScenario({
+    instances: [{ ...entry, random: { ...random, instances: 2000 } }],
+    ...goals,
+  });
   const { low = 0, high = 1 } = random;
   const drawn = random.arms - (random.best ? 1 : 0);
   for (const index of [0, 1]) {
@@ -35,7 +38,9 @@ test.each([
       [draws.map(([weight, , least]) => weight * least), 1 / (drawn + 1)],
     ]) {
       const excess = values.reduce((sum, value) => sum + value - truth, 0);
-      expect(Math.abs(excess)).toBeLessThan(Z * Math.sqrt(values.reduce((sum, value) => sum + (value - truth) ** 2, 0)));
+      expect(Math.abs(excess)).toBeLessThan(
+        Z * Math.sqrt(values.reduce((sum, value) => sum + (value - truth) ** 2, 0)),
+      );
     }
   }
 });

@@ -7,16 +7,21 @@ const mean = (values) => values.reduce((a, b) => a + b) / values.length;
 const column = (lines, name) => lines.map((line) => line[name]);
 const log10Phi = (z) => logNormalCdf(z) / Math.LN10;
 
-test.each(['auto', 'importance', 'conditional'])('%s: the error rate reaches its precision, and its exact value', async (method) => {
-  const instances = ['bernoulli', 'gaussian', 'poisson'].map((family) => ({ family, means: [0.6, 0.599, 0.3, 0.1] }));
-  const regret = { budgets_per_arm: [10, 1e4, 1e10], measure: 'error_rate' };
-  for (const row of await rowsOf({ instances, regret, method, precision: 0.05 })) {
-    expect(row).toMatchObject({ measure: 'error_rate', converged: true });
-    const [low, high] = [row.log10_error_rate_low, row.log10_error_rate_high].map((x) => 10 ** (x - row.log10_error_rate));
-expect((high - low) / 2).toBeLessThanOrEqual(0.05);
-    expectNear(errorRateOf(row), row.log10_error_rate_exact);
-  }
-});
+test.each(['auto', 'importance', 'conditional'])(
+  '%s: the error rate reaches its precision, and its exact value',
+  async (method) => {
+    const instances = ['bernoulli', 'gaussian', 'poisson'].map((family) => ({ family, means: [0.6, 0.599, 0.3, 0.1] }));
+    const regret = { budgets_per_arm: [10, 1e4, 1e10], measure: 'error_rate' };
+    for (const row of await rowsOf({ instances, regret, method, precision: 0.05 })) {
+      expect(row).toMatchObject({ measure: 'error_rate', converged: true });
+      const [low, high] = [row.log10_error_rate_low, row.log10_error_rate_high].map(
+        (x) => 10 ** (x - row.log10_error_rate),
+      );
+      expect((high - low) / 2).toBeLessThanOrEqual(0.05);
+      expectNear(errorRateOf(row), row.log10_error_rate_exact);
+    }
+  },
+);
 
 test('an arm that ties with the best is no error', async () => {
   const instances = [
@@ -52,6 +57,7 @@ test('the cells of a row follow from its lines in the per-replicate and per-arm 
     const pulls = column(lines, 'pulls').sort((a, b) => a - b);
     expect(column(lines, 'replicate')).toEqual(lines.map((_, i) => i + 1));
     expectClose(row.pulls, mean(pulls), 1e-12);
+    expectClose(row.pulls_std_error, Math.sqrt(mean(pulls.map((x) => (x - row.pulls) ** 2)) / 1000), 1e-9);
     expectClose(row.failure_rate, mean(column(lines, 'loss')), 1e-12);
     for (const [name, rank] of Object.entries({ q05: 50, q25: 250, median: 500, q75: 750, q95: 950 }))
       expectClose(row[`pulls_${name}`], pulls[rank], pulls[rank] < 200 ? 0 : 0.005, pulls[rank] < 200 ? 0 : 0.5);
@@ -98,7 +104,10 @@ test('with budgets_per_arm, each instance has the T of its own k', async () => {
 });
 
 test('the lower bound for a given best Bernoulli mean is below the regret at the worst gap', async () => {
-  const instances = [0.02, 0.5, 0.99].map((best) => ({ name: `${best}`, one_best: { arms: [2, 10], gap: 'worst', best } }));
+  const instances = [0.02, 0.5, 0.99].map((best) => ({
+    name: `${best}`,
+    one_best: { arms: [2, 10], gap: 'worst', best },
+  }));
   for (const row of await rowsOf({ instances, regret: { budgets: [1000, 1e5] }, replicates: 10 })) {
     expect(row.lower_bound).toBeLessThan(row.exact);
     expect(row.lower_bound).toBeGreaterThan(row.exact / 10);

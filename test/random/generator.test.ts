@@ -98,7 +98,7 @@ describe('streamKey', () => {
 
   test('separates addresses that seedrandom alone would confuse', () => {
     const addresses = ['1', '11', '111', 1, 11, [1, 1], [11], ['1', '1'], 'ab', 'abab'];
-    expect(new Set(addresses.flatMap((address) => streamKey(address))).size).toBe(4 * addresses.length);
+    expect(new Set(addresses.flatMap((address) => [...streamKey(address)])).size).toBe(4 * addresses.length);
   });
 
   test('a digest is the start of the SHA-256 of the JSON', () => {

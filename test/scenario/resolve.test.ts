@@ -22,8 +22,12 @@ describe('a good scenario', () => {
           instances: { kind: 'listed', arms: [[0.5, 0.4]] },
         },
       ],
-      regret: { algorithms: [{ label: 'uniform', name: 'uniform', options: {} }], budgets: [100], perArm: false },
-      sizing: { precision: 0.02 },
+      regret: {
+        algorithms: [{ label: 'uniform', name: 'uniform', options: {}, about: expect.any(String), equal: true }],
+        budgets: [100],
+        perArm: false,
+      },
+      sizing: { precision: 0.02, learnedPrecision: 0.1 },
       method: 'auto',
       exact: true,
       perInstance: false,
@@ -34,9 +38,18 @@ describe('a good scenario', () => {
   test('is filled in so that it resolves to the same experiment again', async () => {
     const first = await resolve({ ...entry({ family: 'gaussian', means: [1, 0] }), ...pac({ max_pulls: 1e9 }) });
     expect(first.scenario).toMatchObject({
-      precision: 0.02,
+      method: 'auto',
       instances: [{ sigma: 1 }],
       pac: { algorithms: [{ constant: 2 }] },
+    });
+    expect(await resolveScenario(JSON.parse(JSON.stringify(first.scenario)))).toEqual(first);
+  });
+
+  test('is filled in so with rules and sweeps too', async () => {
+    const algorithms = [{ sampling: 'ucb', alpha: [1, 2] }, { name: 'ucb-e', recommend: 'most-pulled' }, 'ucb'];
+    const first = await resolve({
+      regret: { algorithms, budgets: 10 },
+      ...pac({ algorithms: ['eb-tci', { sampling: 'lucb' }] }),
     });
     expect(await resolveScenario(JSON.parse(JSON.stringify(first.scenario)))).toEqual(first);
   });
@@ -166,7 +179,7 @@ test.each<[object, string]>([
   [pac({ algorithms: ['naive', { name: 'naive', constant: 2 }] }), 'pac.algorithms[1] is a second "naive"'],
   [pac({ algorithms: [{ name: 'naive', constnat: 2 }] }), 'constnat is not an option of naive. Did you mean constant?'],
   [pac({ algorithms: [{ name: 'naive', constant: 0 }] }), 'pac.algorithms[0].constant is 0; it must be above 0.'],
-  [pac({ algorithms: [{ label: 'x' }] }), 'pac.algorithms[0] needs name or module.'],
+  [pac({ algorithms: [{ label: 'x' }] }), 'pac.algorithms[0] needs name, module or sampling.'],
   ...['', '10k', '1,000', 'NaN', 'Infinity', '0x10', '1e999'].map((budgets): [object, string] => [
     { regret: { budgets } },
     `regret.budgets is "${budgets}"; it must be a finite number`,

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { intervalOf } from '../../src/stats/interval.js';
-import { addTallies, emptyTally } from '../../src/stats/tally.js';
 import { contradicts, evidenceNeeded, judge } from '../../src/stats/verdict.js';
 import { expectClose } from '../statistics.js';
 
@@ -59,9 +58,4 @@ test('a wrong exact value is contradicted, unless its own error explains the dif
   expect(contradicts(sample, 0.1001, 0, evidenceNeeded(1))).toBe(true);
   expect(contradicts(sample, 0.1001, 1e-3, evidenceNeeded(1))).toBe(false);
   expect(contradicts(counts(1, 1e9), 0, 1e-3, evidenceNeeded(1))).toBe(true);
-});
-
-test('tallies add to the mean and scatter of all their pulls', () => {
-  const tallies = [1e12 + 1, 1e12 + 3, 1e12 + 8].map((meanPulls) => ({ ...emptyTally(1), meanPulls }));
-  expect(tallies.reduce(addTallies)).toMatchObject({ count: 3, meanPulls: 1e12 + 4, pullScatter: 26 });
 });

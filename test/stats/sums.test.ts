@@ -16,5 +16,12 @@ test('a pairwise sum has the same bits wherever the tree of work cuts it', () =>
     expect(sumOver({ from: 0, to: count })).toBe(whole);
     expect(values.reduce((sum, x) => sum + (squared ? x * x : x), 0) / whole).toBeCloseTo(1, 12);
   });
-  fc.assert(property, { seed: 1, numRuns: 300, examples: [[1024, false], [1025, true]] });
+  fc.assert(property, {
+    seed: 1,
+    numRuns: 300,
+    examples: [
+      [1024, false],
+      [1025, true],
+    ],
+  });
 });

@@ -55,7 +55,7 @@ test("a killed run's lock is taken at once, even if its process id is in use aga
   await ended;
   disguise(lockPath, (owner) => owner.replace(/^\d+/, process.pid));
   for (const name of ['pac.csv', `pac.csv@${ELSEWHERE}`]) writeFileSync(join(out, `.bestarm-draft-${name}`), '');
-  expect(draftsIn(out)).toHaveLength(3);
+  expect(draftsIn(out)).toHaveLength(4);
   await run(SHORT, { out, signal: AbortSignal.timeout(10_000) });
   expect([draftsIn(out), readdirSync(join(out, 'ledger'))]).toEqual([[], ['run.ledger']]);
 });
@@ -132,11 +132,13 @@ test('what another run wrote after the claim is not taken for an edit', async ()
   expect(textOf(out, 'a.edited-1.csv')).toBe('23');
 });
 
-test('files are set aside without replacing any', async () => {
-  const out = scratch({ 'regret.csv': 'r', 'pac.csv': 'p', 'pac.engine-1.csv': 'earlier' });
+test('its own files are set aside, without replacing any', async () => {
+  const out = scratch({ 'mine.csv': 'mine', 'pac.engine-1.csv': 'earlier' });
   const folder = await OutputFolder.claim(out, []);
-  const moved = await folder.setAside(['regret.csv', 'absent.csv', 'pac.csv'], 'engine-1');
+  await folder.write('regret.csv', ['r']);
+  await folder.write('pac.csv', ['p']);
+  const moved = await folder.setAside(['regret.csv', 'absent.csv', 'mine.csv', 'pac.csv'], 'engine-1');
   expect(moved).toEqual(['regret.engine-1.csv', 'pac.engine-1-2.csv']);
   expect([...moved, 'pac.engine-1.csv'].map((name) => textOf(out, name))).toEqual(['r', 'p', 'earlier']);
-  expect(readdirSync(out)).toHaveLength(3);
+  expect(readdirSync(out).filter((name) => name.endsWith('.csv'))).toHaveLength(4);
 });

@@ -116,7 +116,10 @@ test.each([2, 5, 128, 129, 300])('History knows the leader of %d arms, through t
       history.pull({ pull: () => reward }, arm ?? highest(history.means)[0]);
       if (!looks) continue;
       const best = highest(history.means);
-      expect([history.leader(), everyChoice((random) => history.leader(random)).join()]).toEqual([best[0], best.join()]);
+      expect([history.leader(), everyChoice((random) => history.leader(random)).join()]).toEqual([
+        best[0],
+        best.join(),
+      ]);
     }
   });
   fc.assert(property, { seed: arms, numRuns: 60 });

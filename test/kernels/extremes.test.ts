@@ -69,7 +69,7 @@ test.each([
 
 test('a row stops once so many replicates are capped that it could never hold', async () => {
   const pac = { algorithms: 'lucb', epsilon: 0.05, delta: 0.1, max_pulls: 20 };
-  const [row] = await rowsOf({ instances: [{ means: [0.6, 0.5] }], pac });
+  const [row] = await rowsOf({ instances: [{ means: [0.6, 0.5] }], pac, method: 'sums' });
   expect(row).toMatchObject({ capped: row.replicates, verdict: 'inconclusive', converged: false });
   expect(row.replicates).toBeLessThanOrEqual(1024);
 });

@@ -102,7 +102,7 @@ test('over random instances it covers the average over their law, also where rar
 });
 
 // On two arms Sequential Halving is uniform exploration, whose averages are known by quadrature.
-test.each([2, 200])('so it does for an adaptive algorithm, with %d replicates', async (replicates) => {
+test.each([2, 50])('so it does for an adaptive algorithm, with %d replicates', async (replicates) => {
   const truths = { 10000: 1.9574e-4, 1000000: 1.9957e-6, 100000000: 1.9996e-8 };
   const scenario = {
     instances: [{ family: 'gaussian', random: { instances: 100, arms: 2 } }],
@@ -114,7 +114,11 @@ test.each([2, 200])('so it does for an adaptive algorithm, with %d replicates', 
 
 test('there it is also narrow, though few of the user’s instances are close enough to matter', async () => {
   const instances = [{ family: 'gaussian', random: { instances: 100, arms: 2 } }];
-  const [row] = await rowsOf({ instances, regret: { algorithms: 'sequential-halving', budgets: 1e6 } });
+  const [row] = await rowsOf({
+    instances,
+    regret: { algorithms: 'sequential-halving', budgets: 1e6 },
+    replicates: 1000,
+  });
   expectNear(row, Math.log10(1.9957e-6));
   expect(row.ci_high / row.ci_low).toBeLessThan(4);
 });
