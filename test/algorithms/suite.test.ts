@@ -52,8 +52,8 @@ describe.each(FAMILIES)('every algorithm on %s arms', (family) => {
 // A bound is vacuous at small budgets, and too small for plain replicates to confirm at large ones.
 test.each(['bernoulli', 'gaussian', 'beta', 'categorical'])('every regret bound holds on %s arms', async (family) => {
   const algorithms = namesFor('regret').filter((name) => name !== 'continuous-rejects');
-  const regret = { algorithms, budgets: [15, 40, 100, 1000] };
-  const rows = await rowsOf({ instances: [entryOf(family, [0.9, 0.2, 0.1])], regret, replicates: 600 });
+  const regret = { algorithms, budgets: [16, 40, 100, 200, 1400] };
+  const rows = await rowsOf({ instances: [entryOf(family, [0.9, 0.2, 0.1, 0.1])], regret, replicates: 600 });
   const judged = (verdict) => [...new Set(rows.filter((row) => row.verdict === verdict).map((row) => row.algorithm))];
   expect([judged('holds'), judged('violated')]).toEqual([algorithms, []]);
 });

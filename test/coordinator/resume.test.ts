@@ -98,7 +98,7 @@ describe('a rerun', async () => {
   test('never goes back to work from before a --fresh run, even if that was cut short', async () => {
     // It hides the file that it reads, and seldom shows what it read, so only --fresh can tell the ledger.
     const source = `import { readFileSync as read } from 'node:fs';
-      const pulls = Number(read('pulls.txt', 'utf8'));
+      const pulls = Number(read(new URL('pulls.txt', import.meta.url), 'utf8'));
       export default { name: 'mine', goal: 'regret',
         prepare: () => (bandit, random) => (random.uniform() < 5e-4 ? 0 * bandit.pull(0, pulls) : 0) };`;
     const scenario = {
