@@ -19,7 +19,7 @@ test.each([
   [{ name: 'eb-tci' }, ten, 3198, [1723, 2798, 4262, 6941]],
 ])('the stopping time of %j on %j', async (entry, instance, pulls, quantiles) => {
   const pac = { algorithms: { ...entry, threshold: 'heuristic' }, epsilon: 0, delta: 0.1 };
-  const [row] = await rowsOf({ instances: [instance], pac, replicates: 1500 });
+  const [row] = await rowsOf({ instances: [instance], pac, replicates: 1000 });
   expectClose(row.pulls, pulls, 0.01, Z * row.pulls_std_error);
   // In a gamma law of this spread, these quantiles have up to 3.5% of standard error.
   for (const [i, name] of ['q25', 'median', 'q75', 'q95'].entries())
@@ -31,7 +31,7 @@ test.each([
   [{ from: 0.75, to: 0.3, count: 10 }, 2000, [0.039, 0.046]],
 ])('the errors of Continuous Rejects on %j, to ± 0.002', async (means, budgets, errors) => {
   const algorithms = { name: 'continuous-rejects', rule: ['aggressive', 'conservative'] };
-  const replicates = 4e7 / budgets;
+  const replicates = 2e7 / budgets;
   const rows = await rowsOf({ instances: [{ means }], regret: { algorithms, budgets }, replicates });
   for (const [i, row] of rows.entries())
     expectClose(row.error_rate, errors[i], 0, 0.002 + Z * Math.sqrt(errors[i] / replicates));

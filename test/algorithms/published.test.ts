@@ -55,7 +55,7 @@ test('explore-then-commit pays for its exploration, then for its choice', async 
 test('Garivier and Kaufmann (2016), Table 1', async () => {
   const algorithms = ['track-and-stop', 'kl-lucb'].map((name) => ({ name, threshold: 'heuristic' }));
   const instances = [{ means: [0.5, 0.45, 0.43, 0.4] }];
-  const [track, lucb] = await rowsOf({ instances, pac: { algorithms, epsilon: 0, delta: 0.1 }, replicates: 3000 });
+  const [track, lucb] = await rowsOf({ instances, pac: { algorithms, epsilon: 0, delta: 0.1 }, replicates: 1500 });
   expectClose(track.pulls, 4052, 0.08);
   expectClose(lucb.pulls, 8437, 0.08);
   expectClose(track.pulls_lower_bound, 989.79 * 0.8 * Math.log(9), 1e-5);

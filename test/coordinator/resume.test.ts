@@ -25,7 +25,7 @@ const long = (replicates) => ({
 
 async function rerun(directory, scenario, fresh = false) {
   writeFileSync(join(directory, 's.json'), JSON.stringify(scenario));
-  await run(scenario, { directory, out: join(directory, 'out'), fresh });
+  await run(scenario, { directory, out: join(directory, 'out'), fresh, threads: 1 });
   return manifestOf(directory, 'out').rows;
 }
 

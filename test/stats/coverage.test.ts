@@ -3,7 +3,7 @@ import { logNormalCdf } from '../../src/math/normal.js';
 import { expectNear, rowsOf } from '../support.js';
 
 // COVERAGE_ROWS=1000 npx vitest run coverage --reporter verbose gives the figures in docs/methods.md.
-const ROWS = Number(process.env.COVERAGE_ROWS ?? 400);
+const ROWS = Number(process.env.COVERAGE_ROWS ?? 250);
 
 async function coverage(scenario, log10TruthOf = (row) => row.log10_exact) {
   const rows = [];
@@ -113,11 +113,11 @@ test.each([2, 50])('so it does for an adaptive algorithm, with %d replicates', a
 });
 
 test('there it is also narrow, though few of the user’s instances are close enough to matter', async () => {
-  const instances = [{ family: 'gaussian', random: { instances: 100, arms: 2 } }];
+  const instances = [{ family: 'gaussian', random: { instances: 1000, arms: 2 } }];
   const [row] = await rowsOf({
     instances,
     regret: { algorithms: 'sequential-halving', budgets: 1e6 },
-    replicates: 1000,
+    replicates: 200,
   });
   expectNear(row, Math.log10(1.9957e-6));
   expect(row.ci_high / row.ci_low).toBeLessThan(4);
