@@ -112,12 +112,12 @@ test.each([2, 50])('so it does for an adaptive algorithm, with %d replicates', a
   expectCoverage(await coverage(scenario, ({ T }) => Math.log10(truths[T])), `adaptive, ${replicates}`);
 });
 
-test('there it is also narrow, though few of the user’s instances are close enough to matter', async () => {
-  const instances = [{ family: 'gaussian', random: { instances: 1000, arms: 2 } }];
+test('with many replicates it is also narrow, though few of the user’s instances are close enough to matter', async () => {
+  const instances = [{ family: 'gaussian', random: { instances: 100, arms: 2 } }];
   const [row] = await rowsOf({
     instances,
     regret: { algorithms: 'sequential-halving', budgets: 1e6 },
-    replicates: 200,
+    replicates: 3e4,
   });
   expectNear(row, Math.log10(1.9957e-6));
   expect(row.ci_high / row.ci_low).toBeLessThan(4);
