@@ -15,7 +15,10 @@ export const logComplement = (a: number): number =>
 
 export function logSum(terms: readonly number[]): number {
   const top = greatest(terms);
-  return top === -Infinity ? top : top + Math.log(total(terms.map((term) => Math.exp(term - top))));
+  if (top === -Infinity) return top;
+  let sum = 0;
+  for (let i = 0; i < terms.length; i++) sum += Math.exp(terms[i] - top);
+  return top + Math.log(sum);
 }
 
 export function total(values: ArrayLike<number>): number {
@@ -35,4 +38,15 @@ export function powerOfTwoAtMost(x: number): number {
   let power = 1;
   while (2 * power <= x) power *= 2;
   return power;
+}
+
+const DECAY_STEPS = 128;
+const DECAYS = Float64Array.from({ length: 40 * DECAY_STEPS }, (_, i) => Math.exp(-i / DECAY_STEPS));
+
+/** e^−x, several times as fast as `Math.exp` for x in [0, 40), and within 1e-15 of it. */
+export function decay(x: number): number {
+  const step = (x * DECAY_STEPS) | 0;
+  if (!(x >= 0 && x < 40)) return Math.exp(-x);
+  const r = step / DECAY_STEPS - x;
+  return DECAYS[step] * (1 + r * (1 + r * (1 / 2 + r * (1 / 6 + r * (1 / 24 + r * (1 / 120))))));
 }

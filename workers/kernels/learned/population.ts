@@ -1,4 +1,4 @@
-import { clamp, greatest, logSum } from '../../../src/math/logs.js';
+import { clamp, decay, greatest, logSum, total } from '../../../src/math/logs.js';
 import type { Component } from '../../../src/plan/lesson.js';
 import type { Reward } from '../../../src/rewards/family.js';
 import { fitOne, refit } from './fit.js';
@@ -44,9 +44,12 @@ function survivorsOf(all: Lineage[], fits: number[][], values: number[], most: n
   for (let kept = all.map((_, l) => l); ; ) {
     const needs = all.map(({ age, isClimbing }) => (age === 0 ? NEWBORN : isClimbing ? 2 * NEEDLESS : 0));
     for (const [i, fit] of fits.entries()) {
-      let [best, second] = [kept[0], -Infinity];
-      for (const l of kept.slice(1))
-        [best, second] = fit[l] > fit[best] ? [l, fit[best]] : [best, Math.max(second, fit[l])];
+      let best = kept[0];
+      let second = -Infinity;
+      for (let j = 1; j < kept.length; j++) {
+        second = Math.max(second, Math.min(fit[kept[j]], fit[best]));
+        if (fit[kept[j]] > fit[best]) best = kept[j];
+      }
       needs[best] += values[i] * Math.min(fit[best] - second, 20);
     }
     const weakest = kept.reduce((a, b) => (needs[b] < needs[a] ? b : a));
@@ -126,8 +129,10 @@ export class Population {
     const fits = logParts.map((logs) => logs.map((log, l) => log - mixture.logShares[l]));
     const kept = survivorsOf(all, fits, values, most);
     const owners = logParts.map((logs) => {
-      const logAll = logSum(kept.map((l) => logs[l]));
-      return kept.map((l) => Math.exp(logs[l] - logAll));
+      const top = kept.reduce((most, l) => Math.max(most, logs[l]), -Infinity);
+      const odds = kept.map((l) => decay(Math.min(top - logs[l], 39)));
+      const whole = total(odds);
+      return odds.map((odd) => odd / whole);
     });
 
     this.lineages = kept.flatMap((l, j) => {
