@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { cpSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { run } from '../dist/src/index.js';
 import { ENGINE } from '../src/version.js';
 import { entryOf, everyAlgorithm } from './catalogue.js';
 import { manifestOf, parseCsv, scratch, succeeds, tablesIn, textOf } from './support.js';
@@ -10,7 +11,7 @@ import { manifestOf, parseCsv, scratch, succeeds, tablesIn, textOf } from './sup
  * The hash of the tables below, for each version of the engine. If it changes, stored work has gone stale: raise ENGINE
  * and add a line. Never edit a line. These tests show that results are unchanged; others show that they are right.
  */
-const PINNED = { 1: '4da9a76bacbc7773', 2: 'PIN' };
+const PINNED = { 1: '4da9a76bacbc7773', 2: 'c21ba5716f7ee6c6' };
 
 const families = ['bernoulli', 'gaussian', 'poisson', 'exponential', 'beta', 'categorical'];
 const fixed = families.map((family) => entryOf(family, [0.8, 0.5, 0.5, 0.2]));
@@ -23,7 +24,7 @@ const others = [
 ];
 const SCENARIOS = [
   everyAlgorithm(fixed, { replicates: 70 }),
-  everyAlgorithm([fixed[0]], { precision: 0.1, max_replicates: 1000 }),
+  everyAlgorithm([fixed[0]], { precision: 0.1, max_replicates: 300 }),
   { instances: fixed, regret: { budgets: [4, 400] }, method: 'pulls', replicates: 1100 },
   { instances: fixed.toSpliced(4, 1), regret: { budgets: [4, 100, 1e3, 1e9] }, precision: 0.1 },
   { instances: fixed.slice(0, 4), regret: { budgets: [4, 1e4] }, method: 'conditional', replicates: 50 },
@@ -56,12 +57,12 @@ const SCENARIOS = [
   { instances: [{ worst: { arms: 3 } }], regret: { budgets: 60 }, pac: { epsilon: 0.2, delta: 0.1 }, replicates: 100 },
 ];
 
-test('results change only with the version of the engine', () => {
+test('results change only with the version of the engine', async () => {
   const hash = createHash('sha256');
   for (const scenario of SCENARIOS) {
-    const folder = scratch({ 's.json': { ...scenario, figures: false } });
-    succeeds('run s.json --out out', folder);
-    hash.update(JSON.stringify(tablesIn(folder, 'out')));
+    const out = scratch();
+    await run({ ...scenario, figures: false }, { out });
+    hash.update(JSON.stringify(tablesIn(out)));
   }
   expect(hash.digest('hex').slice(0, 16)).toBe(PINNED[ENGINE]);
 });

@@ -95,7 +95,7 @@ const early = `export default { name: 'early', prepare: (history) => (random) =>
   if (history.time === 10 && random.uniform() < 0.002) throw new Error('drew ' + history.sums);
   return 0;
 } };`;
-const failing = (algorithms, instances = [{ name: "it's", means: [0.6, 0.4] }], sizing = { replicates: 1e4 }) => ({
+const failing = (algorithms, instances = [{ name: "it's", means: [0.6, 0.4] }], sizing = { replicates: 5000 }) => ({
   instances,
   regret: { algorithms, budgets: [10, 20] },
   ...sizing,

@@ -57,6 +57,7 @@ test('the cells of a row follow from its lines in the per-replicate and per-arm 
     const pulls = column(lines, 'pulls').sort((a, b) => a - b);
     expect(column(lines, 'replicate')).toEqual(lines.map((_, i) => i + 1));
     expectClose(row.pulls, mean(pulls), 1e-12);
+    expectClose(row.pulls_std_error, Math.sqrt(mean(pulls.map((x) => (x - row.pulls) ** 2)) / 1000), 1e-9);
     expectClose(row.failure_rate, mean(column(lines, 'loss')), 1e-12);
     for (const [name, rank] of Object.entries({ q05: 50, q25: 250, median: 500, q75: 750, q95: 950 }))
       expectClose(row[`pulls_${name}`], pulls[rank], pulls[rank] < 200 ? 0 : 0.005, pulls[rank] < 200 ? 0 : 0.5);
