@@ -36,7 +36,10 @@ export function assemble({ name, module, parts }: Parts, modules = new Map<strin
         known.recommend === (recipe.recommend ?? rules.recommend.highestMean) &&
         !recipe.stopping,
     );
-  return compose({ ...recipe, bound: theorem?.bound, logBound: theorem?.logBound });
+  const composed = compose({ ...recipe, bound: theorem?.bound, logBound: theorem?.logBound });
+  // The proofs for intervals count rounds, in which a user's rule may pull one arm more than once.
+  const mayRepeat = typeof parts.sampling === 'object' && (recipe.sampling.round ?? 1) > 1;
+  return mayRepeat && recipe.stopping !== rules.stopping.glr ? { ...composed, proved: () => false } : composed;
 }
 
 const assembled = new WeakMap<Parts, AnyAlgorithm | undefined>();

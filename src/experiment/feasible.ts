@@ -18,7 +18,7 @@ export interface Refusal {
 function methodFault({ experiment: { method }, source }: Row, algorithm: AnyAlgorithm): string | undefined {
   if (method === 'auto' || method === 'pulls') return undefined;
   if (!definitionOf(source.family).offers.includes(method === 'learned' ? 'importance' : method)) {
-    return `${source.family.name} rewards cannot be sampled by ${method}; use auto`;
+    return `${source.family.name} rewards${source.family.unequalSpread ? ' with a σ each' : ''} cannot be sampled by ${method}; use auto`;
   }
   if (method === 'learned' && mostArms(source) > MOST_LEARNED_ARMS)
     return `learned takes at most ${MOST_LEARNED_ARMS} arms; use auto`;

@@ -34,7 +34,8 @@ export async function moduleDigest(
     for (const [, , name] of text.matchAll(FILE_READ)) {
       for (const read of [resolve(dirname(file), name), resolve(name)].filter(isFile)) found.add(realpathSync(read));
     }
-    for (const [, name] of text.matchAll(VARIABLE)) hashes.push(process.env[name]);
+    // Slurm's variables differ from shard to shard. If they change what is played, the hash of the plays shows it.
+    for (const [, name] of text.matchAll(VARIABLE)) if (!name.startsWith('SLURM_')) hashes.push(process.env[name]);
   }
   return sha256(JSON.stringify(hashes));
 }
