@@ -34,7 +34,7 @@ function replayInBlock(simulator: Simulator, ask: Ask, piece: TallyPiece, trace:
     if (from + replicate !== piece.from) return;
     // A sum that was dismissed as below the lead was never worked out. It is drawn now, given that.
     sums[arm] = sum;
-    while (sum < 0 && sum < floor && sums[arm] === sum && simulator.rewards[arm].contender) {
+    while (sum === -Infinity && sums[arm] === sum) {
       const drawn = simulator.rewards[arm].sum(random, n);
       if (drawn < floor) sums[arm] = drawn;
     }

@@ -39,39 +39,44 @@ export function createInstance(family: Family, arms: readonly Arm[], epsilon: nu
   const old = spent?.laws === k && spent.rewards.length === k ? spent.rewards : undefined;
   const rewards = old ?? new Array<Reward>(k);
   const gaps = spent?.gaps.length === k ? spent.gaps : new Array<number>(k).fill(0.5);
-  let best = 0;
   let laws = k;
-  // Random means make every comparison a guess for the processor, so these loops pick positions without a branch.
+  let top = -Infinity;
+  let second = -Infinity;
+  let bottom = Infinity;
+  let best = 0;
   for (let i = 0; i < k; i++) {
     const repeats = i > 0 && arms[i] === arms[i - 1];
-    rewards[i] = repeats ? rewards[i - 1] : family.reward(arms[i], old?.[i]);
+    const reward = repeats ? rewards[i - 1] : family.reward(arms[i], old?.[i]);
+    const { mean } = reward;
+    if (reward !== old?.[i]) rewards[i] = reward;
     if (repeats) laws--;
-    gaps[i] = rewards[i].mean;
-    best += (i - best) & -(gaps[i] > gaps[best]);
+    gaps[i] = mean;
+    if (mean < bottom) bottom = mean;
+    if (!(mean > second)) continue;
+    second = Math.min(mean, top);
+    best += (i - best) & -(mean > top);
+    top = gaps[best];
   }
-  const top = gaps[best];
   // A mean under `minimize`, or of categories, carries the rounding of the numbers that it came from.
   const given = meanGiven(arms[best]) ?? Math.max(-family.low, family.high);
   const rounding = 2 * ROUNDING * Math.max(Math.abs(top), Math.abs(given));
-  let furthest = 0;
   let gapSum = 0;
   let behind = 0;
   for (let i = 0; i < k; i++) {
-    const gap = top - gaps[i];
-    gaps[i] = gap * +(gap > rounding);
+    const isBehind = +(top - gaps[i] > rounding);
+    gaps[i] = (top - gaps[i]) * isBehind;
     gapSum += gaps[i];
-    behind += +(gap > rounding);
-    furthest += (i - furthest) & -(gaps[i] > gaps[furthest]);
+    behind += isBehind;
   }
-  let nearest = furthest;
-  for (let i = 0; i < k; i++) nearest += (i - nearest) & -(+(gaps[i] < gaps[nearest]) & +(gaps[i] > 0));
-  const maxGap = gaps[furthest];
+  const maxGap = behind > 0 ? top - bottom : 0;
+  const minGap =
+    behind === k - 1 ? top - second : gaps.reduce((least, gap) => (gap > 0 && gap < least ? gap : least), maxGap);
   const isPac = !Number.isNaN(epsilon);
   const losses = isPac ? gaps.map((gap) => +(gap > epsilon + rounding + ROUNDING * epsilon)) : gaps;
   const badArms = isPac ? total(losses) : behind;
   const maxLoss = isPac ? Math.min(badArms, 1) : maxGap;
   const range = isPac ? 1 : maxGap;
-  return { arms, rewards, gaps, losses, minGap: gaps[nearest], gapSum, maxLoss, range, badArms, best, laws };
+  return { arms, rewards, gaps, losses, minGap, gapSum, maxLoss, range, badArms, best, laws };
 }
 
 /** The distinct laws of an instance, best first. */

@@ -15,7 +15,7 @@ export const logComplement = (a: number): number =>
 
 export function logSum(terms: readonly number[]): number {
   const top = greatest(terms);
-  if (top === -Infinity) return top;
+  if (!Number.isFinite(top)) return top;
   let sum = 0;
   for (let i = 0; i < terms.length; i++) sum += Math.exp(terms[i] - top);
   return top + Math.log(sum);

@@ -1,4 +1,4 @@
-import { square } from '../math/logs.js';
+import { decay, square } from '../math/logs.js';
 import { intervalOf, type Sample, standardError } from '../stats/interval.js';
 import { sumOf } from '../stats/sums.js';
 import { type Deep, logOf } from './cells.js';
@@ -46,7 +46,7 @@ export function averageOf(outcomes: Outcome[], quantity: Quantity): Average {
     const logRange = logUnit + facts.logWeight;
     if ((facts.maxLoss === 0 && capped === 0) || logRange === -Infinity) continue;
     if (logRange > average.logRange) widen(average, logRange);
-    const range = logRange === average.logRange ? 1 : Math.exp(logRange - average.logRange);
+    const range = decay(average.logRange - logRange);
     const value = (range * sum) / count;
     // One replicate shows no variance, but its square bounds it.
     const variance = count > 1 ? Math.max(squares - (sum * sum) / count, 0) / (count - 1) : squares;

@@ -1,4 +1,4 @@
-import { logAdd } from '../math/logs.js';
+import { logAdd, logSum } from '../math/logs.js';
 import { lowerLimit } from '../stats/interval.js';
 import { sumOf } from '../stats/sums.js';
 import type { Verdict } from '../stats/verdict.js';
@@ -57,6 +57,7 @@ export const bounds = {
 
   summarise(outcomes): Bounds {
     const sum = emptyBounds();
+    const terms: number[] = [];
     for (const outcome of outcomes) {
       const { facts, verdict } = outcome;
       const { logBound, proved, worstCase = 0, lecture = 0, lowerBound } = facts.claims;
@@ -72,10 +73,11 @@ export const bounds = {
       if (logBound === undefined) continue;
       sum.bounds++;
       sum.weight += facts.logWeight === 0 ? 1 : Math.exp(facts.logWeight);
-      sum.logBound = logAdd(sum.logBound, logBound + facts.logWeight);
+      terms.push(logBound + facts.logWeight);
       const logRatio = logShown(outcome, sum.logRatio + logBound) - logBound;
       if (logRatio > sum.logRatio) Object.assign(sum, { logRatio, worstInstance: facts.number });
     }
+    sum.logBound = logSum(terms);
     return sum;
   },
 

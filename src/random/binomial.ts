@@ -76,9 +76,15 @@ function byHalving(random: Random, trials: number, p: number): number {
   return successes + bernoulliTrials(random, n, rest);
 }
 
+function power(base: number, exponent: number): number {
+  let result = 1;
+  for (let left = exponent, square = base; left > 0; left >>= 1, square *= square) if (left & 1) result *= square;
+  return result;
+}
+
 function byInversion(random: Random, n: number, p: number): number {
   const odds = p / (1 - p);
-  let mass = Math.exp(n * Math.log1p(-p));
+  let mass = n <= 256 ? power(1 - p, n | 0) : Math.exp(n * Math.log1p(-p));
   let x = 0;
   for (let u = random.uniform() - mass; u > 0 && mass > 1e-20; u -= mass) {
     mass *= (odds * (n - x)) / (x + 1);
@@ -116,10 +122,10 @@ export function binomial(random: Random, n: number, p: number): number {
   return p > 0.5 ? n - count : count;
 }
 
-/** The greatest x from `floor` on with ln P(X ≥ x) ≥ logLevel, or −1 if there is none. */
+/** The greatest x from `floor` on with ln P(X ≥ x) ≥ logLevel, or −∞ if there is none. */
 function invertTail(n: number, p: number, floor: number, logLevel: number): number {
   const reaches = (x: number): boolean => x <= n && logBetaCdf(x, n - x + 1, p, 1 - p) >= logLevel;
-  if (!reaches(floor)) return -1;
+  if (!reaches(floor)) return -Infinity;
   let [x, stride] = [floor, 1];
   for (; reaches(x + stride); stride *= 2) x += stride;
   for (stride /= 2; stride >= 1; stride /= 2) if (reaches(x + stride)) x += stride;
@@ -127,15 +133,15 @@ function invertTail(n: number, p: number, floor: number, logLevel: number): numb
 }
 
 /**
- * A binomial draw, of which a value below `floor` may come as −1. Where Bernstein's inequality puts the chance of
+ * A binomial draw, of which a value below `floor` may come as −∞. Where Bernstein's inequality puts the chance of
  * reaching the floor under 1/256, the draw is by inversion from the top, so one byte nearly always settles it.
  */
 export function binomialContender(random: Random, n: number, p: number, floor: number): number {
   const excess = floor - n * p;
   // Above p = ½ the upper tail is the lighter one, and needs no allowance for skew.
   if (!(excess > 0 && excess * excess > 11.1 * (n * p * (1 - p) + (excess / 3) * +(p < 0.5))))
-    return binomial(random, n, p);
-  return random.word() & 255 ? -1 : invertTail(n, p, floor, Math.log(random.uniform() / 256));
+    return +binomial(random, n, p);
+  return random.word() & 255 ? -Infinity : +invertTail(n, p, floor, Math.log(random.uniform() / 256));
 }
 
 /** A table over the values that hold all but 1e-20 of the mass, unless there are more than `room` of them. */

@@ -24,6 +24,14 @@ const INNER = WIDTHS.slice(1);
 
 const pointOf = (word: number): number => ((word & ~1023) | 512) * STEPS[word & 1023];
 
+/** A draw beyond `edge`, which is well above 0 (Marsaglia 1964). */
+export function normalTail(random: Chance, edge: number): number {
+  for (;;) {
+    const beyond = -Math.log(random.uniform()) / edge;
+    if (-2 * Math.log(random.uniform()) > beyond * beyond) return edge + beyond;
+  }
+}
+
 /** A point that is not surely under the curve: in the tail, or in a layer's wedge. */
 function overhang(random: Chance, word: number): number {
   const layer = word & 1023;
@@ -32,23 +40,13 @@ function overhang(random: Chance, word: number): number {
     const floor = HEIGHTS[layer];
     return floor + random.uniform() * (HEIGHTS[layer + 1] - floor) < bell(x) ? x : normal(random);
   }
-  for (;;) {
-    const beyond = -Math.log(random.uniform()) / TAIL;
-    if (-2 * Math.log(random.uniform()) > beyond * beyond) return Math.sign(x) * (TAIL + beyond);
-  }
+  return Math.sign(x) * normalTail(random, TAIL);
 }
 
 export function normal(random: Chance): number {
   const word = random.word();
   const x = pointOf(word);
   return Math.abs(x) < INNER[word & 1023] ? x : +overhang(random, word);
-}
-
-/** Draws that compete with the leads so far, of which `contenders` lists those that may be as high. */
-export interface Race {
-  values: Float64Array;
-  floors: Float64Array;
-  contenders: Int32Array;
 }
 
 const redo = new Int32Array(BATCH);
@@ -71,31 +69,6 @@ export function fillNormal(
     if (Math.abs(x) >= INNER[word & 1023]) redo[slow++] = i;
   }
   for (let j = 0; j < slow; j++) values[at + redo[j]] = mean + spread * overhang(random, words[redo[j]]);
-}
-
-/** `fillNormal`, which also lists the draws that reach their floors. In one loop the two take a fifth less time. */
-export function raceNormal(
-  random: Random,
-  { values, floors, contenders }: Race,
-  count: number,
-  mean: number,
-  spread: number,
-): number {
-  const words = wordBatch(random, count);
-  let found = 0;
-  for (let i = 0; i < count; i++) {
-    const word = words[i];
-    const x = pointOf(word);
-    const value = mean + spread * x;
-    values[i] = value;
-    contenders[found] = i;
-    found += +(value >= floors[i]) | +(Math.abs(x) >= INNER[word & 1023]);
-  }
-  for (let j = 0; j < found; j++) {
-    const word = words[contenders[j]];
-    if (Math.abs(pointOf(word)) >= INNER[word & 1023]) values[contenders[j]] = mean + spread * overhang(random, word);
-  }
-  return found;
 }
 
 const drawn = new Float64Array(BATCH);

@@ -1,6 +1,6 @@
 import type { OptionSpecs, Options } from '../options.js';
 import type { Chance, Random } from '../random/generator.js';
-import type { Race } from '../random/normal.js';
+import type { Race } from '../random/normal-race.js';
 
 /** A reward law on a few values: distinct, ascending, each with a probability above 0. */
 export interface Categories {
@@ -18,7 +18,7 @@ export const meanGiven = (arm: Arm | undefined): number | undefined =>
 export interface Sampler {
   draw(random: Random): number;
   fill(random: Random, sums: Float64Array, count: number): void;
-  /** A `fill` that also lists the contenders, and returns their number. */
+  /** A `fill` for the draws that may reach their floors alone. It returns their number. */
   race?(random: Random, race: Race, count: number): number;
 }
 
@@ -53,7 +53,7 @@ export interface Reward {
   sum(random: Random, n: number): number;
   /** Roughly the nanoseconds of `sum`, where that depends on the arm. */
   sumCost?(n: number): number | undefined;
-  /** A faster `sum` for a race, in which a value below `floor` has lost and may come as any other, below 0 and the floor. */
+  /** A faster `sum` for a race, in which a value below `floor` has lost and may come as −∞. */
   contender?(random: Random, n: number, floor: number): number;
   /** A faster `sum` for many draws, if there is one with a table of at most `room` entries. */
   sampler?(n: number, room: number): Sampler | undefined;

@@ -1,7 +1,8 @@
 import { square } from '../math/logs.js';
 import { logNormalCdf, logNormalDensity } from '../math/normal.js';
 import { BATCH, type Random } from '../random/generator.js';
-import { fillNormal, normal, normals, type Race, raceNormal } from '../random/normal.js';
+import { fillNormal, normal, normals } from '../random/normal.js';
+import { type Race, raceNormal } from '../random/normal-race.js';
 import type { FamilyDefinition, Reward, Sampler, SumLaw } from './family.js';
 
 const divergence = (from: number, to: number, sigma: number): number => square((from - to) / sigma) / 2;

@@ -35,8 +35,12 @@ function findContenders(random: Random, table: Sampler, count: number): number {
   return found;
 }
 
-function challengeAll(random: Random, arm: number, table: Sampler, count: number): void {
-  const found = table.race?.(random, race, count) ?? findContenders(random, table, count);
+/** A race pays once there are leads to beat, and replicates enough to set it up for. */
+function challengeAll(random: Random, arm: number, table: Sampler, count: number, watch: PlainKernel['watch']): void {
+  if (watch) sums.fill(-Infinity);
+  const found =
+    table.race && arm > 1 && count > BATCH / 4 ? table.race(random, race, count) : findContenders(random, table, count);
+  for (let i = 0; watch && i < count; i++) watch(i, arm, sums[i], highest[i]);
   for (let j = 0; j < found; j++) challenge(random, arm, contenders[j], sums[contenders[j]]);
 }
 
@@ -99,13 +103,19 @@ export class PlainKernel implements Kernel {
     const { rewards, best } = this.instance;
     const { n } = this;
     const eachPull = this.method === 'pulls';
+    const isHasty = !eachPull && !tables && !this.watch && rewards[best].contender !== undefined;
     let lead = highest[i];
     for (let turn = 0; turn < rewards.length; turn++) {
-      const arm = turn === 0 ? best : turn === best ? 0 : turn;
+      // The best arm and the first trade places.
+      const arm = turn ^ (best & -(+(turn === 0) | +(turn === best)));
       const reward = rewards[arm];
-      if (tables?.get(reward)) continue;
-      const sum = eachPull ? reward.pulls(random, n) : (reward.contender?.(random, n, lead) ?? reward.sum(random, n));
-      this.watch?.(i, arm, sum, lead);
+      let sum: number;
+      if (isHasty) sum = +(reward as Required<Reward>).contender(random, n, lead);
+      else {
+        if (tables?.get(reward)) continue;
+        sum = eachPull ? +reward.pulls(random, n) : +(reward.contender?.(random, n, lead) ?? reward.sum(random, n));
+        this.watch?.(i, arm, sum, lead);
+      }
       if (sum < lead) continue;
       challenge(random, arm, i, sum);
       lead = sum;
@@ -120,8 +130,7 @@ export class PlainKernel implements Kernel {
     for (let i = 0; i < count; i++) highest[i] = -Infinity;
     for (let arm = 0; tables && arm < rewards.length; arm++) {
       const table = tables.get(rewards[arm]);
-      if (table) challengeAll(random, arm, table, count);
-      for (let i = 0; table && this.watch && i < count; i++) this.watch(i, arm, sums[i], -Infinity);
+      if (table) challengeAll(random, arm, table, count, this.watch);
       untabled -= +(table !== undefined);
     }
     for (let i = 0; untabled > 0 && i < count; i++)

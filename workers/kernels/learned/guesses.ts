@@ -1,7 +1,7 @@
 import { clamp, total } from '../../../src/math/logs.js';
 import type { Role, Span } from '../../../src/plan/lesson.js';
 import type { Random } from '../../../src/random/generator.js';
-import { BUCKETS, EDGES } from './path.js';
+import { BUCKETS, bucketOf, EDGES } from './path.js';
 import type { Crowd, Terrain } from './terrain.js';
 
 /** The roles of each crowd. */
@@ -31,16 +31,13 @@ function someWindow({ buckets, reached }: Terrain, random: Random): { from: numb
  * A guess at a way to fail: bad arms rise past a level, or the arms above it fall below, or both, for a while. Most
  * guesses go just so far past it that they are about as unlikely as `rarity`, the best way known, if there is one.
  */
-export function seed(terrain: Terrain, random: Random, rarity: number): Roles {
-  const { crowds, buckets } = terrain;
-  const bad = crowds.filter(({ isBad }) => isBad);
-  if (buckets.length === 0) return untilted(terrain);
-  const rival = bad[Math.floor(octaves(random, 0, Math.log2(bad.length + 1)) - 1)] ?? bad[0];
+function meeting(terrain: Terrain, random: Random, rival: Crowd, rarity: number): Roles {
+  const { crowds } = terrain;
   const gap = crowds[0].mean - rival.mean;
   const level = rival.mean + gap * oneOf(random, [0, 1, random.uniform(), random.uniform(), octaves(random, -5, 0)]);
   const falling = someWindow(terrain, random);
   const rising = random.uniform() < 0.75 ? falling : someWindow(terrain, random);
-  const falls = oneOf(random, ['above', 'above', 'best', 'all', 'all']);
+  const falls = oneOf(random, ['above', 'above', 'best', 'all', 'all', 'none']);
   const rises = oneOf(random, ['one', 'one', 'one', 'many', 'many', 'none']);
   const [many, steeper] = [0.2 + 0.8 * random.uniform(), octaves(random, -0.5, 2.5)];
   const joins = ({ isBad, mean, arms }: Crowd): boolean =>
@@ -53,7 +50,7 @@ export function seed(terrain: Terrain, random: Random, rarity: number): Roles {
 
   const withMargin = (margin: number): Roles =>
     crowds.map(({ mean, arms }, c) => {
-      const isLowered = falls === 'best' ? c === 0 : falls === 'all' || mean > level;
+      const isLowered = falls === 'best' ? c === 0 : falls === 'all' || (falls === 'above' && mean > level);
       const shift = Math.min(level - mean - margin, 0);
       const fall: Span[] = isLowered && shift < 0 ? [[falling.from, falling.to, shift]] : [];
       if (!raised[c]) return [{ share: 1, spans: fall }];
@@ -81,6 +78,36 @@ export function seed(terrain: Terrain, random: Random, rarity: number): Roles {
   let margin = noise / 2;
   for (let step = 0; step < 14 && costOf(withMargin(margin)) < wanted; step++) margin *= 1.3;
   return withMargin(margin);
+}
+
+/** One arm of the crowd has these spans. */
+const forOne = ({ arms }: Crowd, spans: Span[]): Role[] => [
+  { share: 1 / arms.length, spans },
+  ...(arms.length > 1 ? [{ share: 1 - 1 / arms.length, spans: [] }] : []),
+];
+
+/** A run of luck, good for a bad arm and bad for a good one: anywhere, or from about where its pulls usually end. */
+function streak(terrain: Terrain, random: Random, crowd: Crowd, gap: number): Span {
+  const { buckets } = terrain;
+  const size = Math.max(gap, Math.sqrt(crowd.variance) * octaves(random, -4, 0)) * octaves(random, -0.5, 1.5);
+  const shift = (crowd.isBad === random.uniform() < 0.85 ? 1 : -1) * size;
+  const from = bucketOf(oneOf(random, crowd.usual) * octaves(random, -1.5, 0.5));
+  if (random.uniform() < 0.6) return [from, Math.max(buckets[buckets.length - 1], from) + 1 + OVERRUN, shift];
+  const window = someWindow(terrain, random);
+  return [window.from, window.to, shift];
+}
+
+/** A fresh guess at a way to fail. `rarity` is −ln of the chance of the best way known. */
+export function seed(terrain: Terrain, random: Random, rarity: number): Roles {
+  const { crowds, buckets } = terrain;
+  const bad = crowds.filter(({ isBad }) => isBad);
+  if (buckets.length === 0) return untilted(terrain);
+  const rival = bad[Math.floor(octaves(random, 0, Math.log2(bad.length + 1)) - 1)] ?? bad[0];
+  if (random.uniform() < 0.65) return meeting(terrain, random, rival, rarity);
+  // An algorithm can also be misled at the last moment, by an arm that it has hardly pulled.
+  const lucky = oneOf(random, [[rival], [rival], [oneOf(random, bad)], [crowds[0]], [crowds[0], rival]]);
+  const gap = crowds[0].mean - lucky[lucky.length - 1].mean || crowds[0].mean - rival.mean;
+  return crowds.map((crowd) => forOne(crowd, lucky.includes(crowd) ? [streak(terrain, random, crowd, gap)] : []));
 }
 
 /** The calls within which these tilts should end a replicate, if they end it soon after they end. */

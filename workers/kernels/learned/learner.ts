@@ -12,15 +12,22 @@ import { TiltedDealer } from './tilted-dealer.js';
 
 /** The effort is planned for `planned` rounds. Learning ends once `steady` in a row have had well-spread weights. */
 const ROUNDS = { fewest: 7, planned: 16, most: 40, steady: 3, remembered: 3 };
-const REPLICATES = { plain: 8, fewest: 30, most: 800 };
-const SEEDS = { first: 300, fewest: 10, most: 50 };
+const REPLICATES = { plain: 8, fewest: 30, plenty: 800 };
+/** However soon it is steady, a learner goes on guessing for this share of its effort. */
+const LEAST_EFFORT = 0.16;
+/** Weights count as well spread if they are worth this many equal ones. */
+const STEADY_COUNT = 15;
+/** Of fresh guesses' failures, a round keeps this many and then only those within this many nats of what is known. */
+const KEPT = { failures: 40, nats: 4 };
+const SEEDS = { first: 300, fewest: 10, most: 300 };
 /**
- * How replicates are shared out, until a first failure, in later rounds, and in the final mixture. The rest goes to
+ * How replicates are shared out, until a first failure, in later rounds, once the weights are well spread, and in the final mixture. The rest goes to
  * the lineages, `evenly` of it to each alike. Each lineage has `each` mutants.
  */
-const AT_FIRST = { seeds: 0.95, truth: 0, mutants: 0, each: 0, evenly: 1 };
-const WHILE_LEARNING = { seeds: 0.15, truth: 0.005, mutants: 0.3, each: 3, evenly: 0.5 };
-const AT_THE_END = { seeds: 0.03, truth: 0.01, mutants: 0.12, each: 2, evenly: 0.2 };
+const AT_FIRST = { seeds: 0.95, truth: 0, mutants: 0, each: 0, evenly: 1, boosted: 0 };
+const WHILE_LEARNING = { seeds: 0.15, truth: 0.005, mutants: 0.3, each: 3, evenly: 0.5, boosted: 1 };
+const ONCE_STEADY = { seeds: 0.5, truth: 0.005, mutants: 0.2, each: 2, evenly: 0.7, boosted: 1 };
+const AT_THE_END = { seeds: 0.03, truth: 0.01, mutants: 0.12, each: 2, evenly: 0.2, boosted: 0.5 };
 /** Learners differ in how many standard errors apart two means may be and still count as one. */
 const TOLERANCES = [0.3, 0.15, 0.6, 1];
 /** While learning, a replicate is dropped at this many times the longest plain one. That biases no estimate. */
@@ -61,6 +68,8 @@ export function learn(game: Game, family: Family, measure: Quantity, stream: num
   }
   const limits = { ...game.limits, calls: Math.min(game.limits.calls, PATIENCE * longest + 1000) };
   const terrain = new Terrain(game.instance, family, paths, TOLERANCES[stream % TOLERANCES.length]);
+  // An algorithm that decides at many times can fail in many ways, and is searched for longer.
+  const intricacy = Math.min(terrain.buckets.length / 16, 1);
   const population = new Population(terrain, rewards);
 
   const rounds: Round[] = [];
@@ -82,11 +91,11 @@ export function learn(game: Game, family: Family, measure: Quantity, stream: num
   function componentsFor(shares: typeof AT_THE_END, guesses: number): Component[] {
     const rarity = -logMeanOf('logWeight');
     const mutants = Array.from({ length: shares.each }, () =>
-      population.components(shares.mutants / shares.each, shares.evenly),
+      population.components(shares.mutants / shares.each, shares.evenly, shares.boosted),
     );
     return [
       ...Array.from({ length: guesses }, () => guess(shares.seeds / guesses, rarity)),
-      ...population.components(1 - shares.mutants - shares.seeds - shares.truth, shares.evenly),
+      ...population.components(1 - shares.mutants - shares.seeds - shares.truth, shares.evenly, shares.boosted),
       ...mutants
         .flat()
         .map(({ share, roles, horizon }) => ({ share, roles: mutant(roles, terrain, random), horizon: 1.5 * horizon })),
@@ -101,12 +110,21 @@ export function learn(game: Game, family: Family, measure: Quantity, stream: num
   function playRound(components: Component[], guesses: number, allowed: number): Round {
     const mixture = new Mixture(rewards, terrain.groups, components);
     const failures: Failure[] = [];
+    const negligible = logMeanOf('logWeight') - KEPT.nats;
+    let seeded = 0;
     let [size, spent] = [0, mixture.setUp + guesses * terrain.crowds.length * 2000];
-    for (; size < REPLICATES.fewest || (size < REPLICATES.most && spent < allowed); size++) {
+    for (
+      ;
+      size < REPLICATES.fewest || spent < (size < REPLICATES.plenty ? allowed : (allowed * intricacy) / 3);
+      size++
+    ) {
       const [component, arm] = dealer.play(game, [mixture], stream, played++, limits);
       spent += game.work + dealer.work;
       if (arm < 0 || losses[arm] === 0) continue;
       const path = dealer.pathOf(game);
+      spent += dealer.work;
+      // One component's part of the density is quick to find, and enough to show that a weight is negligible.
+      if (component < guesses && ++seeded > KEPT.failures && -mixture.logPart(component, path) < negligible) continue;
       const logWeight = -mixture.logRatio(path);
       const logLoss = logWeight + Math.log(losses[arm]);
       failures.push({
@@ -125,21 +143,23 @@ export function learn(game: Game, family: Family, measure: Quantity, stream: num
 
   for (let steady = 0; rounds.length < ROUNDS.most && work < effort; ) {
     const isLost = !rounds.some(({ failures }) => failures.length > 0);
+    const shares = isLost ? AT_FIRST : steady > 0 ? ONCE_STEADY : WHILE_LEARNING;
     const guesses = isLost
       ? SEEDS.first
-      : clamp(Math.ceil(rounds[rounds.length - 1].size * WHILE_LEARNING.seeds), SEEDS.fewest, SEEDS.most);
-    const round = playRound(
-      isLost ? componentsFor(AT_FIRST, guesses) : componentsFor(WHILE_LEARNING, guesses),
-      guesses,
-      ((isLost ? 2 : 1) * effort) / ROUNDS.planned,
-    );
+      : clamp(Math.ceil(Math.sqrt(rounds[rounds.length - 1].size * 25) * shares.seeds), SEEDS.fewest, SEEDS.most);
+    const round = playRound(componentsFor(shares, guesses), guesses, ((isLost ? 2 : 1) * effort) / ROUNDS.planned);
     const { failures, size } = round;
     rounds.push(round);
     const recent = rounds.slice(-ROUNDS.remembered).flatMap((each) => each.failures);
     if (rounds.length > ROUNDS.remembered) rounds[rounds.length - ROUNDS.remembered - 1].failures = [];
     if (failures.length > 0) work += population.evolve(failures, recent, clamp(Math.round(size / 25), 8, 20));
-    steady = effectiveCount(failures.map(({ logValue }) => logValue)) >= Math.max(size / 40, 15) ? steady + 1 : 0;
-    if (rounds.length >= ROUNDS.fewest && (steady >= ROUNDS.steady || (isLost && failures.length === 0))) break;
+    steady = effectiveCount(failures.map(({ logValue }) => logValue)) >= STEADY_COUNT ? steady + 1 : 0;
+    if (
+      rounds.length >= ROUNDS.fewest &&
+      work >= LEAST_EFFORT * intricacy * effort &&
+      (steady >= ROUNDS.steady || (isLost && failures.length === 0))
+    )
+      break;
   }
 
   const failures = rounds.slice(-2).flatMap((round) => round.failures);

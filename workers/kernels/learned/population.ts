@@ -26,6 +26,8 @@ interface Lineage {
   /** ln of the weighted value of the failures that are its own. */
   logMass: number;
   niche: string;
+  /** Its share is multiplied by this, which rises while it sees few failures and falls while it sees plenty. */
+  boost: number;
   age: number;
   isClimbing: boolean;
 }
@@ -34,6 +36,9 @@ interface Lineage {
 const BIRTHS = 2;
 /** A lineage is fitted to no more failures than this. */
 const MOST_FITTED = 150;
+/** Lineages are given the replicates to see about this many failures that matter. */
+const WANTED = 60;
+const BOOST = { least: 0.1, most: 8 };
 /** A lineage goes once the mixture would lose under this many nats without it. */
 const NEEDLESS = 0.01;
 /** A new one counts as needed by this much. */
@@ -69,18 +74,20 @@ export class Population {
     private readonly terrain: Terrain,
     private readonly rewards: Reward[],
   ) {
-    this.lineages = [{ roles: untilted(terrain), horizon: Infinity, logMass: 0, niche: '', age: 0, isClimbing: true }];
+    this.lineages = [
+      { roles: untilted(terrain), horizon: Infinity, logMass: 0, niche: '', boost: 1, age: 0, isClimbing: true },
+    ];
   }
 
-  /** Components with this share in all. Of that, `evenly` goes to each alike, and the rest by what each explains. */
-  components(share: number, evenly: number): Component[] {
+  /** Components with this share in all. Of that, `evenly` goes to each alike, and the rest by what each explains. Boosts count to the power `boosted`. */
+  components(share: number, evenly: number, boosted: number): Component[] {
     const { lineages } = this;
     const logAll = logSum(lineages.map(({ logMass }) => logMass));
     const byMass = (logMass: number): number => (logAll > -Infinity ? Math.exp(logMass - logAll) : 1 / lineages.length);
-    return lineages.map(({ roles, horizon, logMass }) => ({
+    return lineages.map(({ roles, horizon, logMass, boost }) => ({
       roles,
       horizon,
-      share: share * (evenly / lineages.length + (1 - evenly) * byMass(logMass)),
+      share: share * Math.exp(boosted * Math.log(boost)) * (evenly / lineages.length + (1 - evenly) * byMass(logMass)),
     }));
   }
 
@@ -113,13 +120,14 @@ export class Population {
       roles: fitOne(terrain, failure.path),
       horizon: 2 * failure.path.calls,
       niche: '',
+      boost: 2,
       logMass: -Infinity,
       age: 0,
       isClimbing: true,
     }));
     const all = [...this.lineages, ...born];
     const parts = [
-      ...this.components(this.lineages.length, 0.5),
+      ...this.components(this.lineages.length, 0.5, 0),
       ...born.map(({ roles, horizon }) => ({ roles, horizon, share: 0.3 })),
     ];
     const mixture = new Mixture(this.rewards, terrain.groups, parts);
@@ -150,15 +158,16 @@ export class Population {
         paths,
         fitted.map((i) => Math.exp(Math.min(logs[i] - logCeiling, 0))),
       );
-      const [logMass, { age, logMass: before }] = [logSum(logs), all[l]];
+      const [logMass, { age, boost, logMass: before }] = [logSum(logs), all[l]];
       return [
         {
           roles,
           horizon: 2 * greatest(paths.map(({ calls }) => calls)),
           niche: this.nicheOf(own[order[0]].failure),
+          boost: clamp(boost * Math.sqrt(WANTED / fitted.length), BOOST.least, BOOST.most),
           logMass,
           age: age + 1,
-          isClimbing: age < 2 || logMass > before + 1,
+          isClimbing: age < 3 || logMass > before + 1,
         },
       ];
     });

@@ -9,6 +9,8 @@ export interface Crowd {
   mean: number;
   variance: number;
   isBad: boolean;
+  /** The pulls that its first arm got in each plain replicate. */
+  usual: number[];
   /** The divergence of one pull whose mean is moved by `shift`. */
   cost(shift: number): number;
 }
@@ -47,7 +49,14 @@ export class Terrain {
           own === undefined
             ? family.divergence(clamp(mean + shift, family.low, family.high), mean)
             : square(shift) / (2 * own);
-        this.crowds.push({ arms: [arm], mean, variance, isBad, cost });
+        this.crowds.push({
+          arms: [arm],
+          mean,
+          variance,
+          isBad,
+          cost,
+          usual: paths.map((path) => path.counts[path.at(arm, Infinity)]),
+        });
       }
       this.crowdOf[arm] = this.crowds.length - 1;
     }
