@@ -1,7 +1,7 @@
 import { type EqualAllocation, isCombination } from '../src/algorithms/algorithm.js';
 import { addressOf } from '../src/experiment/address.js';
 import { armCounts, instanceCount, type Row } from '../src/experiment/experiment.js';
-import { createInstance, groupsOf, type Instance } from '../src/experiment/instance.js';
+import { createInstance, type Instance } from '../src/experiment/instance.js';
 import { decisiveShare } from '../src/experiment/law.js';
 import { clamp, greatest, powerOfTwoAtMost } from '../src/math/logs.js';
 import { measureOf } from '../src/metrics/estimate.js';
@@ -9,14 +9,7 @@ import { metricsOf, observe } from '../src/metrics/index.js';
 import type { Block, Exact, Facts, Metric, Tally } from '../src/metrics/metric.js';
 import { adaptiveWork, drawsEach, whyNoExact } from '../src/plan/cost.js';
 import type { Lesson } from '../src/plan/lesson.js';
-import {
-  type LearningPiece,
-  type Piece,
-  type Score,
-  STREAM,
-  type Subject,
-  type TallyPiece,
-} from '../src/plan/piece.js';
+import { type LearningPiece, type Piece, STREAM, type Subject, type TallyPiece } from '../src/plan/piece.js';
 import { BLOCK_DRAWS, BRIEF } from '../src/plan/tuning.js';
 import { BATCH, Random, type StreamKey } from '../src/random/generator.js';
 import { streamKey } from '../src/random/streams.js';
@@ -24,7 +17,7 @@ import { type Family, type FamilyDefinition, meanGiven, type Reward } from '../s
 import { definitionOf, familyOf } from '../src/rewards/index.js';
 import { type Arms, armsOf } from '../src/theory/arms.js';
 import { Theory } from '../src/theory/claims.js';
-import { logExactLoss } from '../src/theory/loss.js';
+import { exactValues } from '../src/theory/loss.js';
 import { PlainDealer } from './kernels/adaptive/dealer.js';
 import { Game } from './kernels/adaptive/game.js';
 import { playPlainly } from './kernels/adaptive/kernel.js';
@@ -35,6 +28,7 @@ import { PlainKernel } from './kernels/equal/plain.js';
 import type { Kernel } from './kernels/kernel.js';
 import { LearnedKernel } from './kernels/learned/kernel.js';
 import { learn } from './kernels/learned/learner.js';
+import { scoreOf } from './trial.js';
 
 /** Reading the clock costs as much as a tenth of a brief instance, so beyond the first few only some are timed. */
 const TIMED_EVERY = 64;
@@ -50,7 +44,7 @@ function isBrief(row: Row): boolean {
 export class Simulator {
   private readonly key: StreamKey;
   private readonly family: Family;
-  private readonly definition: FamilyDefinition;
+  readonly definition: FamilyDefinition;
   private readonly arms: Arms;
   private readonly alone: Row[];
   private readonly own: number;
@@ -247,41 +241,15 @@ export class Simulator {
     if (piece.kind === 'facts') return this.facts(piece.subject);
     if (piece.kind === 'tally') return this.tallies(piece, this.alone)[0];
     if (piece.kind === 'exact') return this.exact(piece.subject);
-    return piece.kind === 'learn' ? this.learn(piece) : this.trial(piece as LearningPiece<'trial'>);
+    return piece.kind === 'learn' ? this.learn(piece) : scoreOf(this, piece as LearningPiece<'trial'>);
   }
 
   exact(subject: Subject): Exact {
     this.facts(subject);
-    const groups = groupsOf(this.instance);
-    const logOver = (arms: typeof groups): number =>
-      logExactLoss(arms, this.theory.pullsPerArm as number, this.definition);
-    const logLoss = logOver(groups);
-    const bad = groups.filter(({ loss }) => loss > 0);
-    if (bad.every(({ loss }) => loss === bad[0].loss))
-      return { logLoss, logError: logLoss - Math.log(bad[0]?.loss ?? 1) };
-    return { logLoss, logError: logOver(groups.map((group) => ({ ...group, loss: +(group.loss > 0) }))) };
+    return exactValues(this.instance, this.theory.pullsPerArm as number, this.definition);
   }
 
   learn({ subject, stream, effort }: LearningPiece<string>, measure = measureOf(this.row)): Lesson {
     return learn(this.game(subject), this.family, measure, stream, effort);
-  }
-
-  /** How hard a search's candidate is: exactly where that is possible, and otherwise by one brief learner. */
-  trial(piece: LearningPiece<'trial'>): Score {
-    const { equal, maxLoss, claims } = this.facts(piece.subject);
-    const isExact = maxLoss === 0 || (equal !== undefined && this.definition.offers.includes('exact'));
-    const logLoss = maxLoss === 0 ? -Infinity : isExact ? this.exact(piece.subject).logLoss : this.roughLoss(piece);
-    return { logLoss, logBound: claims.logJudged, isExact };
-  }
-
-  private roughLoss(piece: LearningPiece<'trial'>): number {
-    if (this.definition.offers.includes('importance')) return this.learn(piece, 'loss').logLoss;
-    const { subject, stream, effort } = piece;
-    let [count, sum, work] = [0, 0, 0];
-    for (; work < effort; count++) {
-      const [block] = this.blocks({ kind: 'tally', subject, stream, block: 1, from: count, to: count + 1 }, [this.row]);
-      [sum, work] = [sum + block.losses[0], work + block.work + 500];
-    }
-    return Math.log(sum / count) + this.known.logRange;
   }
 }

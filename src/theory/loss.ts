@@ -1,4 +1,5 @@
 import type { Group } from '../experiment/instance.js';
+import { groupsOf, type Instance } from '../experiment/instance.js';
 import { logSum } from '../math/logs.js';
 import { logNormalCdf } from '../math/normal.js';
 import type { FamilyDefinition, Reward } from '../rewards/family.js';
@@ -40,4 +41,19 @@ export function logExactLoss(groups: Group[], n: number, family: Pick<FamilyDefi
   if (!window) return -Infinity;
   terms.push(logLossAt(window.peak));
   return logTrapezoid(logLossAt, window.points, window.step, logSum(terms), +integrand.discrete);
+}
+
+/** ln of the mean loss, and of the chance of any loss, with `n` pulls of each arm. */
+export function exactValues(
+  instance: Instance,
+  n: number,
+  definition: FamilyDefinition,
+): { logLoss: number; logError: number } {
+  const groups = groupsOf(instance);
+  const logLoss = logExactLoss(groups, n, definition);
+  const bad = groups.filter(({ loss }) => loss > 0);
+  if (bad.every(({ loss }) => loss === bad[0].loss))
+    return { logLoss, logError: logLoss - Math.log(bad[0]?.loss ?? 1) };
+  const errors = groups.map((group) => ({ ...group, loss: +(group.loss > 0) }));
+  return { logLoss, logError: logExactLoss(errors, n, definition) };
 }

@@ -83,7 +83,7 @@ test('names stay text in the tables, and the manifest says how to repeat the run
 });
 
 test('--dry-run prints each row with its time, or says that it cannot tell, and writes nothing', async () => {
-  const pac = { algorithms: ['naive', 'lucb'], epsilon: 1e-5, delta: 0.1 };
+  const pac = { algorithms: ['naive', 'lucb'], epsilon: 1e-5, delta: 0.1, max_pulls: 1e12 };
   const folder = scratch({ 's.json': { instances: [{ means: [0.5, 0.49999] }], pac, replicates: 1000 } });
   const { stdout, stderr } = succeeds('run s.json --dry-run', folder);
   const [quick, endless] = await parseCsv(stdout);

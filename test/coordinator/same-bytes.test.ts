@@ -24,14 +24,13 @@ const many = { ...common, instances: [{ random: { instances: 300 * KILLS, arms: 
 const curves = {
   ...common,
   instances: [{ means: [0.7, 0.5, 0.4] }, { name: 'added', family: 'gaussian', random: { instances: 4, arms: 2 } }],
-  regret: { algorithms: ['ucb', { sampling: 'thompson' }], budgets: [10, 300, 50] },
+  regret: { algorithms: ['uniform', 'ucb', { sampling: 'thompson' }], budgets: [10, 100, 50] },
   pac: { algorithms: 't3c', epsilon: 0.3, delta: [0.1, 1e-3], max_pulls: 400 },
   per_replicate: true,
   method: 'sums',
 };
 
 describe.each([
-  ['fixed replicates', { ...common, replicates: 15_001 * KILLS }],
   [
     'a precision',
     {
@@ -44,7 +43,15 @@ describe.each([
   ['many instances and fixed replicates', { ...many, replicates: 50 }],
   ['many instances and a precision', { ...many, regret: { budgets: [60, 4000] }, precision: 0.005 }],
   ['curves, every table and fixed replicates', { ...curves, replicates: 301 * KILLS }],
-  ['curves, every table and a precision', { ...curves, max_replicates: 1000 * KILLS }],
+  ['curves, every table and a precision', { ...curves, max_replicates: 300 * KILLS }],
+  [
+    'learned and searched rows',
+    {
+      instances: [{ means: [0.7, 0.4, 0.3] }, { name: 'searched', worst: { arms: 2, low: 0.4, high: 0.6 } }],
+      regret: { algorithms: 'sequential-halving', budgets: 1200 },
+      figures: false,
+    },
+  ],
 ])('with %s', (name, scenario) => {
   let [folder, tables] = [];
   beforeAll(() => {

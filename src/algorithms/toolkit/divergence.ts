@@ -91,10 +91,13 @@ export class Costs {
     let x = below > above ? Number.NaN : guess;
     for (let step = 0, stride = Infinity; below <= above && step < 60; step++) {
       if (!(x > below && x < above)) x = (below + above) / 2;
-      const first = topCount * variance(x + epsilon);
-      const second = count * variance(x);
+      const here = variance(x);
+      const there = variance(x + epsilon);
+      const first = topCount * there;
+      const second = count * here;
       const move = (first * top + second * (mean - epsilon)) / (first + second) - x;
-      if (!(Math.abs(move) > 1e-4 * (top + epsilon - mean))) break;
+      // The move would lower the cost by about move² times its curvature.
+      if (!(move * move * (first + second) > 1e-6 * here * there)) break;
       if (move > 0) below = x;
       else above = x;
       x = Math.abs(move) < stride / 2 ? x + move : (below + above) / 2;

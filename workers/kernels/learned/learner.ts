@@ -21,8 +21,8 @@ const STEADY_COUNT = 15;
 const KEPT = { failures: 40, nats: 4 };
 const SEEDS = { first: 300, fewest: 10, most: 300 };
 /**
- * How replicates are shared out, until a first failure, in later rounds, once the weights are well spread, and in the final mixture. The rest goes to
- * the lineages, `evenly` of it to each alike. Each lineage has `each` mutants.
+ * How replicates are shared out: until a first failure, in later rounds, once the weights are well spread, and in the
+ * final mixture. The rest goes to the lineages, `evenly` of it to each alike. Each lineage has `each` mutants.
  */
 const AT_FIRST = { seeds: 0.95, truth: 0, mutants: 0, each: 0, evenly: 1, boosted: 0 };
 const WHILE_LEARNING = { seeds: 0.15, truth: 0.005, mutants: 0.3, each: 3, evenly: 0.5, boosted: 1 };

@@ -79,7 +79,10 @@ export class Population {
     ];
   }
 
-  /** Components with this share in all. Of that, `evenly` goes to each alike, and the rest by what each explains. Boosts count to the power `boosted`. */
+  /**
+   * Components with this share in all. Of that, `evenly` goes to each alike, and the rest by what each explains. Boosts
+   * count to the power `boosted`.
+   */
   components(share: number, evenly: number, boosted: number): Component[] {
     const { lineages } = this;
     const logAll = logSum(lineages.map(({ logMass }) => logMass));
