@@ -89,9 +89,16 @@ export class Survivors {
 
   private dropWorst(random: Chance): void {
     const { sums, sorted, count } = this;
-    let worst = 0;
-    // Which sum is lowest cannot be predicted, so neither loop branches on it.
-    for (let i = 1; i < count; i++) worst += (i - worst) & -(sums[i] < sums[worst]);
+    const lower = (a: number, b: number): number => a + ((b - a) & -(sums[b] < sums[a]));
+    // Which sum is lowest cannot be predicted, so nothing branches on it. The two halves are searched side by side.
+    const half = count >> 1;
+    let left = 0;
+    let right = count - half;
+    for (let i = 1; i < half; i++) {
+      left = lower(left, i);
+      right = lower(right, count - half + i);
+    }
+    const worst = lower(lower(left, half), right);
     const lowest = sums[worst];
     let ties = 0;
     for (let i = worst; i < count; i++) {
