@@ -23,6 +23,8 @@ function select(values: Float64Array, count: number, rank: number): number {
   }
 }
 
+const lower = (sums: Float64Array, a: number, b: number): number => a + ((b - a) & -(sums[b] < sums[a]));
+
 /** The arms that an elimination algorithm still holds, each with the sum of its rewards. */
 export class Survivors {
   count = 0;
@@ -89,16 +91,15 @@ export class Survivors {
 
   private dropWorst(random: Chance): void {
     const { sums, sorted, count } = this;
-    const lower = (a: number, b: number): number => a + ((b - a) & -(sums[b] < sums[a]));
     // Which sum is lowest cannot be predicted, so nothing branches on it. The two halves are searched side by side.
     const half = count >> 1;
     let left = 0;
     let right = count - half;
     for (let i = 1; i < half; i++) {
-      left = lower(left, i);
-      right = lower(right, count - half + i);
+      left = lower(sums, left, i);
+      right = lower(sums, right, count - half + i);
     }
-    const worst = lower(lower(left, half), right);
+    const worst = lower(sums, lower(sums, left, half), right);
     const lowest = sums[worst];
     let ties = 0;
     for (let i = worst; i < count; i++) {
